@@ -4,16 +4,25 @@ BIN := .venv/bin
 READY := .venv/installed .venv/compiled
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book test lab lint refresh pins clean
+# The tests and then the chapters, with one thread for each worker. A failure in the first does not
+# hide the second. $(1) goes before each command, and $(2) chooses among the tests.
+define run-tests
+export OMP_NUM_THREADS=1; \
+$(1) $(BIN)/pytest tests -n 2 --dist loadfile $(2); status=$$?; \
+$(1) $(BIN)/pytest book --nbval --nbval-current-env -n 2 --dist loadscope && exit $$status
+endef
+
+.PHONY: book test test-rounding lab lint refresh pins clean
 
 book: $(READY)  ## Run every chapter, and render _build/html
 	rm -rf _build
 	$(BIN)/jupyter-book build . --warningiserror --keep-going
 
-# One thread for each worker, and each notebook's cells on one worker.
 test: $(READY)  ## Unit, property and browser tests, then every chapter under nbval
-	OMP_NUM_THREADS=1 $(BIN)/pytest tests -n 2 --dist loadfile
-	OMP_NUM_THREADS=1 $(BIN)/pytest book --nbval --nbval-current-env -n 2 --dist loadscope
+	$(call run-tests)
+
+test-rounding: .venv/installed  ## The numerical tests and the chapters, under a second arithmetic
+	$(call run-tests,$(BIN)/python -m tools.plain_arithmetic,-m "not slow and not browser")
 
 lab: $(READY)  ## Open the chapters in JupyterLab
 	$(BIN)/jupyter lab book

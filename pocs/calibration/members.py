@@ -10,8 +10,6 @@ from pocs.calibration.scaling import Scaler
 from pocs.svm import RBF, solve_one_class
 from pocs.svm.kernels import squared_distances
 
-TOL = 1e-4  # only the ranking is used, and it settles long before the boundary does
-
 
 @dataclass(frozen=True, eq=False)
 class Bumps:
@@ -22,9 +20,11 @@ class Bumps:
     alpha: Floats
 
     @classmethod
-    def fit(cls, rows: Floats, gammas: Floats, nu: float, tol: float = TOL) -> "Bumps":
+    def fit(cls, rows: Floats, gammas: Floats, nu: float) -> "Bumps":
         """Solve the SVM. A gamma for each column is a gamma of 1 on stretched columns."""
-        model = solve_one_class(rows * np.sqrt(gammas), nu, RBF(1.0), tol=tol)
+        # The tolerance stays tight, though only the ranking is used. The optimum is unique, but
+        # where a solver stops short of it depends on rounding, and a search would magnify that.
+        model = solve_one_class(rows * np.sqrt(gammas), nu, RBF(1.0))
         return cls(gammas, rows[model.support], model.alpha[model.support])
 
     def log_scores(self, rows: Floats) -> Floats:

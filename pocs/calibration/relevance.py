@@ -41,7 +41,7 @@ def refinement(rows: Floats, outliers: Floats, guess: Floats, seed: int) -> Floa
     def cost(position: Floats) -> float:
         log_multiple, change = position[0], position[1:]
         gammas = 10**log_multiple * scale * tilted(guess + change, train)
-        scores = Bumps.fit(train, gammas, nu=0.3, tol=1e-2).log_scores(judged)
+        scores = Bumps.fit(train, gammas, nu=0.3).log_scores(judged)
         # 1 - AUC with its steps smoothed: a few outliers would leave the swarm on a plateau.
         softness = np.ptp(np.quantile(scores[:n], [0.25, 0.75])) / 4 + 1e-9
         misranked = expit((scores[n:] - scores[:n, None]) / softness).mean()

@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 from pocs._checks import Floats
 from pocs.calibration import relevance
 from pocs.calibration.folds import MAX_SEARCH_ROWS, Fold
-from pocs.calibration.members import TOL, Bumps
+from pocs.calibration.members import Bumps
 from pocs.metrics import auc
 from pocs.search import Result, minimize
 
@@ -19,7 +19,6 @@ NU_RANGE = (0.1, 0.5)
 TRUST_RANGES = [(0.0, 2.0), (0.0, 1.0)]  # in the first guess at a tilt, and in its refinement
 NARROWING_PRICE = 0.1  # for each doubling of gamma, times 1/√rows: a fifth of a standard error
 ARTIFICIAL_WORTH = 10  # the stand-ins together count as this many known outliers
-SEARCH_TOL = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +34,7 @@ class Trial:
         multiple, nu, *trust = position
         train = self.fold.train
         gammas = multiple * self.fold.scale * relevance.tilted(trust @ self.tilts, train)
-        if searching:
-            return Bumps.fit(train[:MAX_SEARCH_ROWS], gammas, nu, SEARCH_TOL)
-        return Bumps.fit(train, gammas, nu, TOL)
+        return Bumps.fit(train[:MAX_SEARCH_ROWS] if searching else train, gammas, nu)
 
     def misranked(self, position: Floats) -> tuple[float, float]:
         """How often a stand-in outscores a normal row; and that, summed over the known outliers."""

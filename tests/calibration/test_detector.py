@@ -92,6 +92,35 @@ def test_too_few_rows_for_the_rate(X):
     assert detector.offset_ == detector.held_out_scores_.min()
 
 
+def assert_same_detector(plain, converted, fresh, convert, rtol):
+    """The same search and scores, and so the same labels away from the threshold."""
+    assert converted.gamma_ == pytest.approx(plain.gamma_, rel=rtol)
+    assert_allclose(converted.feature_weights_, plain.feature_weights_, rtol=rtol)
+    assert_allclose(converted.score_samples(convert(fresh)), plain.score_samples(fresh), rtol=rtol)
+    clear = np.abs(plain.decision_function(fresh)) > 1e-3
+    assert clear.mean() > 0.95
+    assert_array_equal(converted.predict(convert(fresh))[clear], plain.predict(fresh)[clear])
+
+
+def fahrenheit(rows):
+    return 1.8 * rows + 32
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_celsius_and_fahrenheit_give_the_same_detector(seed):
+    X, fresh = 20 + 3 * gaussian(120, 2, seed), 20 + 6 * gaussian(300, 2, 99)
+    X = X.round(seed % 3)  # whole degrees make many distances equal
+    plain, converted = OneClassDetector().fit(X), OneClassDetector().fit(fahrenheit(X))
+    assert_same_detector(plain, converted, fresh, fahrenheit, rtol=1e-5)
+
+
+def test_units_do_not_change_the_widths_of_the_columns():
+    X, known = gaussian(100, 3, 0), gaussian(10, 3, 1) + np.array([2, 0, 0])
+    plain = OneClassDetector(per_feature=True).fit(X, outliers=known)
+    converted = OneClassDetector(per_feature=True).fit(fahrenheit(X), outliers=fahrenheit(known))
+    assert_same_detector(plain, converted, 2 * gaussian(300, 3, 2), fahrenheit, rtol=1e-5)
+
+
 def test_units_and_offsets_do_not_matter(X):
     X, fresh = np.c_[X, np.full(200, 0.1)], np.c_[2 * gaussian(300, 2, 1), np.full(300, 0.1)]
     fresh[0] = [0, 0, 0.11]  # a change in the constant column
@@ -99,9 +128,11 @@ def test_units_and_offsets_do_not_matter(X):
     def convert(rows):
         return rows * [1e-200, 1, 1e200] + [0, 1.7e9, 0]
 
-    plain = OneClassDetector().fit(X).predict(fresh)
-    assert_array_equal(OneClassDetector().fit(convert(X)).predict(convert(fresh)), plain)
-    assert plain[0] == -1 and 0.3 < np.mean(plain > 0) < 0.7
+    plain = OneClassDetector().fit(X)
+    # Beside 1.7e9, a float keeps only seven decimal places.
+    assert_same_detector(plain, OneClassDetector().fit(convert(X)), fresh, convert, rtol=1e-4)
+    labels = plain.predict(fresh)
+    assert labels[0] == -1 and 0.3 < np.mean(labels > 0) < 0.7
 
 
 def test_hidden_outliers_do_not_shelter_their_kind():
