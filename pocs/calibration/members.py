@@ -29,11 +29,10 @@ class Bumps:
 
     def log_scores(self, rows: Floats) -> Floats:
         """The logarithm of each row's score."""
-        from pocs.svm.compiled.log_scores import log_scores
+        from pocs.svm.log_scores import log_scores
 
         stretch = np.sqrt(self.gammas)
-        columns = np.ascontiguousarray((self.support_vectors * stretch).T)
-        return log_scores(columns, np.log(self.alpha), 1.0, np.ascontiguousarray(rows * stretch))
+        return log_scores(self.support_vectors * stretch, self.alpha, rows * stretch)
 
     def contributions(self, rows: Floats) -> Floats:
         """Each column's part in each row's distance from the support vectors that score it.

@@ -2,13 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
 from pocs._checks import Floats, as_count, as_number, as_positive, as_rows
+
+# A kernel as compiled code takes it, alone or in an array. A degree of 0 means the RBF kernel.
+RECORD = np.dtype([("gamma", np.float64), ("degree", np.int64), ("c", np.float64)])
+Record = Any  # NumPy has no type for one record with named fields
+Records = NDArray[np.void]
 
 
 def squared_distances(X: Floats, Y: Floats) -> Floats:
@@ -104,6 +109,23 @@ def check_kernel(kernel: object) -> None:
         )
 
 
+def to_record(kernel: Kernel) -> Record:
+    """`kernel` as a record. The linear kernel is the polynomial of degree 1 with c = 0."""
+    if isinstance(kernel, RBF):
+        fields = (kernel.gamma, 0, 0.0)
+    elif isinstance(kernel, Polynomial):
+        fields = (0.0, kernel.degree, kernel.c)
+    else:
+        fields = (0.0, 1, 0.0)
+    return np.array([fields], RECORD)[0]
+
+
+def from_record(record: Record) -> Kernel:
+    """The kernel that a record describes."""
+    gamma, degree, c = record.item()
+    return RBF(gamma) if degree == 0 else Polynomial(degree, c)
+
+
 def expansion(kernel: Kernel, centres: Floats, weights: Floats, X: Floats) -> Floats:
     """Σ weights[i] * (k(centres[i], x) - baseline) for each row x, in bounded memory."""
     block = max(1, 2**20 // max(1, len(centres)))
@@ -111,17 +133,36 @@ def expansion(kernel: Kernel, centres: Floats, weights: Floats, X: Floats) -> Fl
     return np.concatenate([kernel.shifted(X[i : i + block], centres) @ weights for i in starts])
 
 
-def remotest_row(X: Floats) -> int:
-    """The index of the row farthest from the mean."""
-    return int(np.argmax(squared_distances(X, X.mean(axis=0, keepdims=True))))
+def squared_radii(X: Floats) -> Floats:
+    """Each row's squared distance from the mean."""
+    return squared_distances(X, X.mean(axis=0, keepdims=True))[:, 0]
 
 
-def spread(kernel: Kernel, X: Floats) -> float:
-    """How much the kernel's values vary over `X`: the yardstick for every tolerance.
+class Yardstick:
+    """Measures how much a kernel's values vary over `X`, which sets the size of every tolerance.
 
-    It is half the squared distance in feature space from the remotest row to the row farthest
-    from it. For the RBF kernel that is one minus their kernel value.
+    A kernel's *range* is half the squared distance in feature space from the remotest row to the
+    row farthest from it. For the RBF kernel that is one minus their kernel value.
     """
-    a = remotest_row(X)
-    diagonal = kernel.shifted_diagonal(X)
-    return max(0.0, float(np.max((diagonal[a] + diagonal) / 2 - kernel.shifted(X[[a]], X)[0])))
+
+    def __init__(self, X: Floats) -> None:
+        self._X, self._remotest = X, squared_radii(X).argmax()
+        self._squared_diameter = squared_distances(X[[self._remotest]], X).max()
+
+    def measure(self, records: Records) -> tuple[Floats, Floats]:
+        """The range and the shifted diagonal of each of some kernels, which are all of one kind."""
+        X, a = self._X, self._remotest
+        if records["degree"][0] == 0:
+            ranges = -np.expm1(-records["gamma"] * self._squared_diameter)
+            return ranges, np.zeros((1, len(X)))  # one diagonal serves them all
+        degree, c = records["degree"][:, None], records["c"][:, None]
+        diagonals, with_remotest = ((X * X).sum(axis=1) + c) ** degree, (X @ X[a] + c) ** degree
+        ranges = ((diagonals[:, [a]] + diagonals) / 2 - with_remotest).max(axis=1)
+        # If all the rows are the same, the size of their one value stands in for the range.
+        return np.where(ranges > 0, ranges, diagonals[:, a]), diagonals
+
+
+def kernel_range(kernel: Kernel, X: Floats) -> float:
+    """One kernel's range over `X`, as `Yardstick` measures it."""
+    ranges, _ = Yardstick(X).measure(np.array([to_record(kernel)]))
+    return float(ranges[0])

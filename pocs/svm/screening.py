@@ -10,29 +10,9 @@ import math
 import numpy as np
 
 from pocs._checks import Floats
-from pocs.svm.compiled import compiled
-from pocs.svm.compiled.arithmetic import expm1
-from pocs.svm.compiled.rows import fill_distances
+from pocs.svm.compiled.distances import distance_table
 
-HUGE = 1e100
-
-
-@compiled
-def _raise_gamma(gamma: float, columns: Floats, queries: Floats, level: float) -> float:
-    """Raise `gamma`, a tenth at a time, until each query's kernels sum to less than `level`."""
-    distances = np.empty(columns.shape[1])
-    for query in range(len(queries)):
-        fill_distances(distances, queries[query], columns)
-        while gamma < HUGE:
-            total = 0.0
-            for i in range(len(distances)):
-                total += 1.0 + expm1(-gamma * distances[i])
-            if total < level:
-                break
-            gamma *= 1.1 if total < 2 else 1.5
-            if distances.min() == 0:  # a copy of a training row
-                return HUGE
-    return gamma
+BLOCK = 2**17  # distances held at once
 
 
 def gamma_that_rejects_all(train: Floats, queries: Floats, tol: float) -> float:
@@ -41,7 +21,15 @@ def gamma_that_rejects_all(train: Floats, queries: Floats, tol: float) -> float:
     `tol` is the widest that a model's boundary can be.
     """
     level = 1 - 2 * tol * len(train)  # ρ ≥ 1/l, so this leaves room for the boundary's width
-    gamma, columns = 1e-12, train.T.copy()
-    for start in range(0, len(queries), 500):  # in pieces, so that Ctrl-C is noticed
-        gamma = _raise_gamma(gamma, columns, queries[start : start + 500].copy(), level)
-    return gamma if gamma < HUGE else math.inf
+    gamma, size = 1e-12, max(1, BLOCK // len(train))
+    for start in range(0, len(queries), size):
+        distances = distance_table(queries[start : start + size], train)
+        nearest = distances.min(axis=1)
+        if nearest.min() == 0:  # no kernel is narrow enough to rule out a training row
+            return math.inf
+        for query in nearest.argsort():
+            if len(train) * math.exp(-gamma * nearest[query]) < level:
+                break  # this query is too far from every row to matter, and so are the rest
+            while (total := np.exp(-gamma * distances[query]).sum()) >= level:
+                gamma *= max(1.1, math.log(total))
+    return gamma

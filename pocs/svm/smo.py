@@ -1,40 +1,155 @@
-"""Our own solver: the compiled descent, in pieces short enough for Ctrl-C to be noticed."""
+"""Our own solver for the program in `pocs.svm.dual`: sequential minimal optimisation (SMO).
+
+A step moves weight from a row j with a high gradient to a row i with a low one. Row i has the
+lowest gradient of those that can rise. Row j is the partner that promises the largest decrease,
+which is the second-order rule that libsvm uses too.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from pocs._checks import Floats
-from pocs.svm.compiled.descent import descend
-from pocs.svm.compiled.rows import add_rows, describe, new_cache, new_pairs
-from pocs.svm.compiled.steps import FLAT, take_steps
-from pocs.svm.dual import Answer, Dual, Effort
+from pocs._checks import Bools, Floats
+from pocs.svm.compiled import compiled, helper
+from pocs.svm.compiled.arithmetic import index_in, with_index
+from pocs.svm.compiled.threads import run_stoppably
+from pocs.svm.dual import Answer, Dual, Effort, Iterate, least_curvature, most_violating_pair
+from pocs.svm.kernel_cache import KernelCache, add_rows, load_row, make_cache
+from pocs.svm.kernels import Record, to_record
+from pocs.svm.newton import MAX_FREE, list_free, move_free_rows, newton_direction, newton_price
 
-PIECE = 5 * 10**8  # kernel rows × their length × (columns + 10), between returns to Python
-PLAIN_STEPS = 20  # for each row. Most problems are solved by then, with no need of Newton
+PLAIN_STEPS = 20  # for each row. Most lone fits are done by then, with no need of Newton steps
+
+helper(most_violating_pair)  # so that compiled code may call it
+
+
+class Limits(NamedTuple):
+    """What bounds one descent."""
+
+    tolerance: float  # the KKT violation that is small enough
+    least_curvature: float
+    max_steps: int
+    credit: int  # what it may spend on Newton steps before it has earned any
 
 
 def solve(dual: Dual, effort: Effort) -> Answer:
-    """Solve `dual` by sequential minimal optimisation."""
-    (l, d), diagonal = dual.X.shape, dual.kernel.shifted_diagonal(dual.X)
-    rows = (new_cache(l, effort.cache_mb), new_pairs(dual.X, dual.X), describe(dual.kernel))
-    flat, piece = FLAT * (dual.spread or 1.0), max(1, PIECE // (l * (d + 10)))
+    """Solve `dual` from a cold start."""
+    n, kernel = len(dual.X), to_record(dual.kernel)
+    cache = make_cache(dual.X, dual.X, effort.cache_mb)
+    beta, diagonal = dual.feasible_start(), dual.diagonal
+    at = Iterate(beta, dual.q.copy(), beta.copy(), dual.lower, dual.upper, diagonal)
+    flat = float(least_curvature(dual.kernel_range))
 
-    def gradient(beta: Floats) -> Floats:
-        G = dual.q.copy()
-        for start in range(0, l, piece):
-            add_rows(G, np.where(np.arange(l) // piece == start // piece, beta, 0), *rows)
-        return G
+    def work(stop: Bools) -> Answer:
+        steps, credit, converged = 0, -PLAIN_STEPS * n, False
+        while steps < effort.max_iter and not converged and not stop[0]:
+            # In rounds, because the tolerance grows with the coefficients.
+            allowed = min(PLAIN_STEPS * n, effort.max_iter - steps)
+            limits = Limits(dual.tolerance(effort.tol, beta), flat, allowed, credit)
+            taken, credit = descend(at, cache, kernel, limits, stop)
+            steps, converged = steps + taken, taken < allowed
+        if steps > PLAIN_STEPS * n:  # G was updated at every step, and the rounding adds up
+            at.G[:], at.pending[:] = dual.q, beta
+            descend(at, cache, kernel, Limits(0.0, flat, 0, 0), stop)
+        return Answer(beta, steps, converged, at.G)
 
-    beta = dual.feasible_start()
-    G, never = gradient(beta), np.zeros(1, dtype=bool)
-    steps, credit, converged = 0, 0.0, False
-    while steps < effort.max_iter and not converged:
-        tolerance = effort.tol * dual.unit + dual.rounding(beta)
-        limit = min(piece, PLAIN_STEPS * l, effort.max_iter - steps)
-        state = (beta, G, dual.lower, dual.upper, diagonal)
-        if steps < PLAIN_STEPS * l:
-            taken = take_steps(*state, *rows, flat, tolerance, limit)
-        else:
-            taken, credit = descend(*state, *rows, flat, tolerance, limit, credit, never)
-        steps, converged = steps + taken, taken < limit
-    # G has been updated at every step, and after very many the rounding adds up.
-    return Answer(beta, steps, converged, G if steps <= PLAIN_STEPS * l else gradient(beta))
+    return run_stoppably([work], rows=n)[0]
+
+
+@compiled
+def descend(
+    at: Iterate, cache: KernelCache, kernel: Record, limits: Limits, stop: Bools
+) -> tuple[int, int]:
+    """Move `at` to the optimum, in place. Return the pairwise steps taken, and the credit left.
+
+    Nobody knows beforehand whether a Newton step will do more than the pairwise steps that would
+    take the same time. So each pairwise step earns a credit of 1, and a Newton step is taken when
+    there is credit enough to pay for it. Another thread may end the descent by setting `stop[0]`.
+    """
+    tolerance, flat, max_steps, credit = limits
+    beta, G, pending, lower, upper, _ = at
+    rows, slot_of, free = cache.rows, cache.slot_of, np.empty(len(G), np.int64)
+    steps, next_look, i, slope = 0, 2, 0, 0.0
+    is_stale, was_blocked = True, False
+    while not stop[0]:
+        if is_stale:
+            add_rows(G, pending, cache, kernel, stop)
+            clear(pending)
+            slope, is_stale = 0.0, False
+        if steps == max_steps:
+            break
+
+        if steps == next_look:
+            count = list_free(beta, lower, upper, free)
+            price = newton_price(count, len(G))
+            if count > 2 and count <= MAX_FREE and (credit >= price or was_blocked):
+                K, L = np.empty((count, count)), np.empty((count, count))
+                g, d = np.empty(count), np.empty(count)
+                for a in range(count):
+                    k = free[a]
+                    if slot_of[k] < 0:
+                        load_row(cache, kernel, k, k)
+                    g[a] = G[k]
+                    for b in range(count):
+                        K[a, b] = rows[slot_of[k], free[b]]
+                newton_direction(d, K, g, L, 100 * flat)
+                was_blocked = move_free_rows(at, free, d, K, g)
+                credit, is_stale = credit - price, True
+                next_look += 0 if was_blocked else 2
+                continue
+            was_blocked = False
+            next_look += 2 + (price - credit if price > credit else 0) // 4
+
+        # The violation is at least the slope of the last step, so a steep one needs no check.
+        if slope <= tolerance:
+            i, j = most_violating_pair(beta, G, lower, upper, 0.0)
+            if i < 0 or j < 0 or G[j] - G[i] <= tolerance:
+                break
+        if slot_of[i] < 0:
+            load_row(cache, kernel, i, i)
+        j = best_partner(at, i, rows[slot_of[i]], flat)
+        if slot_of[j] < 0:
+            load_row(cache, kernel, j, i)
+        slope = G[j] - G[i]
+        i = take_step(at, i, j, rows[slot_of[i]], rows[slot_of[j]], flat)
+        steps, credit = steps + 1, credit + 1
+    return steps, credit
+
+
+@helper
+def best_partner(at: Iterate, i: int, row_i: Floats, flat: float) -> int:
+    """The row j that can fall, and whose step with row i would lower the objective most."""
+    beta, G, lower, diagonal = at.beta, at.G, at.lower, at.diagonal
+    best = with_index(0.0, i)
+    for k in range(len(G)):
+        slope, curvature = G[k] - G[i], max(diagonal[i] + diagonal[k] - 2 * row_i[k], flat)
+        gain = slope * abs(slope) / curvature
+        best = max(best, with_index(gain if beta[k] > lower[k] else -1.0, k))
+    return index_in(best)
+
+
+@helper
+def take_step(at: Iterate, i: int, j: int, row_i: Floats, row_j: Floats, flat: float) -> int:
+    """Move weight from row j to row i, update G, and return the row i of the next step."""
+    beta, G, _, lower, upper, diagonal = at
+    # The bottom of the parabola, or as far towards it as the box allows.
+    curvature = max(diagonal[i] + diagonal[j] - 2 * row_i[j], flat)
+    room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
+    move = min((G[j] - G[i]) / curvature, min(room_i, room_j))
+    beta[i] = upper[i] if move == room_i else beta[i] + move
+    beta[j] = lower[j] if move == room_j else beta[j] - move
+
+    G_j = G[j] + move * (row_i[j] - row_j[j])  # row j can now rise, so it is the one to beat
+    best = with_index(0.0, j)
+    for k in range(len(G)):
+        G_k = G[k] + move * (row_i[k] - row_j[k])
+        G[k] = G_k
+        best = max(best, with_index(G_j - G_k if beta[k] < upper[k] else -1.0, k))
+    return index_in(best)
+
+
+@helper
+def clear(values: Floats) -> None:
+    """`values[:] = 0`, which numba is slow to compile."""
+    for k in range(len(values)):
+        values[k] = 0.0

@@ -1,19 +1,34 @@
 """Fitting an SVM: pose its dual, hand that to a solver, and read the model off the answer."""
 
-import importlib
 import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pocs._checks import Floats, as_count, as_labels, as_positive, as_rows, as_vector, check_choice
-from pocs.svm.dual import DUST, Answer, Dual, Effort, one_class_caps
+from pocs._checks import (
+    Floats,
+    as_count,
+    as_labels,
+    as_number,
+    as_positive,
+    as_rows,
+    as_vector,
+    check_choice,
+)
+from pocs.svm.dual import (
+    DUST,
+    Answer,
+    Dual,
+    Effort,
+    choose_offset,
+    most_violating_pair,
+    one_class_caps,
+)
 from pocs.svm.kernels import RBF, Kernel, Linear, check_kernel
 from pocs.svm.solutions import OneClassSolution, SoftMarginSolution
 
-# Each module has solve(dual, effort), and is imported on first use because all three are heavy.
-SOLVERS = {"smo": "pocs.svm.smo", "cvxpy": "pocs.svm.programs", "libsvm": "pocs.svm.libsvm"}
+SOLVERS = ("smo", "cvxpy", "libsvm")
 TOL = 1e-9
 MAX_ITER = 20_000_000
 CACHE_MB = 256.0
@@ -44,15 +59,15 @@ def solve_one_class(
     kernel : `RBF`, `Polynomial` or `Linear`.
     solver : "smo" (compiled), "cvxpy" or "libsvm". The last two hold the whole Gram matrix.
     sample_weight : how many times each row counts. A weight of 0 drops the row.
-    tol : the KKT violation at which to stop, relative to the spread of the kernel's values.
+    tol : the KKT violation at which to stop, relative to the range of the kernel's values.
     max_iter : the number of steps after which to give up, with a `SolverWarning`.
     cache_mb : the memory that "smo" may use for kernel values.
     """
     X = as_rows("X", X)
-    nu = as_positive("nu", nu, at_most=1)
+    nu = _as_nu(nu, len(X))
     weights = _weights(sample_weight, len(X))
     kept = weights > 0
-    caps = one_class_caps(nu, weights[kept])
+    caps = one_class_caps(nu, weights[kept] / weights.sum())
     zeros = np.zeros(len(caps))
     dual = Dual(X[kept], kernel, q=zeros, total=1.0, lower=zeros, upper=caps)
     fitted = _solve(dual, solver, _effort(tol, max_iter, cache_mb))
@@ -102,6 +117,15 @@ def solve_soft_margin(
     return SoftMarginSolution(C=C, support_vectors=X[fitted["alpha"] > 0], _origin=origin, **fitted)
 
 
+def _as_nu(nu: float, rows: int) -> float:
+    if as_number("nu", nu) == 0:
+        raise ValueError(
+            f"nu must be in (0, 1], got {nu}; for the hard margin, which leaves no row outside, "
+            f"give any nu ≤ 1/n, which here is 1/{rows}"
+        )
+    return as_positive("nu", nu, at_most=1)
+
+
 def _effort(tol: float, max_iter: int, cache_mb: float) -> Effort:
     tol = as_positive("tol", tol, at_most=0.5)
     return Effort(tol, as_count("max_iter", max_iter), as_positive("cache_mb", cache_mb))
@@ -120,7 +144,7 @@ def _weights(sample_weight: ArrayLike | None, length: int) -> Floats:
 
 def _check_scale(dual: Dual) -> None:
     with np.errstate(over="ignore"):
-        largest = dual.largest_kernel_value
+        largest = dual.diagonal.max()
     advice = "scale the columns of X, for instance to mean 0 and variance 1"
     if largest > 1e150:  # the solvers square it
         raise ValueError(f"{dual.kernel} overflows on X, reaching {largest:.0e}; {advice}")
@@ -129,25 +153,36 @@ def _check_scale(dual: Dual) -> None:
         warnings.warn(message, SolverWarning, stacklevel=4)
 
 
+def _run_solver(dual: Dual, solver: str, effort: Effort) -> Answer:
+    """Each solver is imported on first use, because all three are slow to load."""
+    if dual.upper.sum() <= dual.total * (1 + DUST):  # ν = 1 leaves a single feasible point
+        return Answer(dual.upper, iterations=0, converged=True)
+    if solver == "cvxpy":
+        from pocs.svm.interior_point import solve
+    elif solver == "libsvm":
+        from pocs.svm.libsvm import solve
+    else:
+        from pocs.svm.smo import solve
+    return solve(dual, effort)
+
+
 def _solve(dual: Dual, solver: str, effort: Effort) -> dict[str, Any]:
     """Run a solver, and return the fields that both kinds of solution have."""
     check_kernel(dual.kernel)
     check_choice("solver", solver, SOLVERS)
     _check_scale(dual)
-    if dual.upper.sum() <= dual.total * (1 + DUST):  # ν = 1 leaves a single feasible point
-        answer = Answer(dual.upper, iterations=0, converged=True)
-    else:
-        answer = importlib.import_module(SOLVERS[solver]).solve(dual, effort)
+    answer = _run_solver(dual, solver, effort)
 
     beta = dual.snap(answer.beta)
     gradient = dual.gradient(beta) if answer.gradient is None else answer.gradient
-    # A free support vector closes this interval to a point. Without one, any ρ in it is optimal.
-    least, greatest = dual.offset_interval(beta, gradient)
-    rho = (least + greatest) / 2
+    lists = (array.tolist() for array in (beta, gradient, dual.lower, dual.upper))  # for speed
+    i, j = most_violating_pair(*lists, dust=0.0)
+    offset = choose_offset(gradient, i, j)
+    violation = max(0.0, 2 * (gradient[j] - offset))
     if not answer.converged:
         message = (
             f"{solver} stopped after {answer.iterations:,} steps with the KKT conditions violated "
-            f"by {max(0, least - greatest):.1e}; scale the columns of X, or raise max_iter or tol"
+            f"by {violation:.1e}; scale the columns of X, or raise max_iter or tol"
         )
         warnings.warn(message, SolverWarning, stacklevel=3)
 
@@ -157,10 +192,10 @@ def _solve(dual: Dual, solver: str, effort: Effort) -> dict[str, Any]:
         "alpha": np.abs(beta),
         "cap": dual.upper - dual.lower,
         "objective": -float(value),
-        "tolerance": max(effort.tol * dual.unit, least - greatest) + dual.rounding(beta),
+        "tolerance": max(dual.tolerance(effort.tol, beta), float(violation)),
         "solver": solver,
         "iterations": answer.iterations,
         "converged": answer.converged,
         "_beta": beta[beta != 0],
-        "_offset": rho,
+        "_offset": float(offset),
     }

@@ -1,28 +1,48 @@
-"""The inner loops, compiled by numba on first use and cached on disk.
+"""How the inner loops are compiled by numba, and cached on disk.
 
-Each loop over the rows is short and has no branch that a `select` cannot replace, so that the
-compiler can run it on several rows at once.
+Compiled code may reorder sums, and must never meet NaN or infinity. Its loops over the rows are
+short, and have no branch beyond a choice between two numbers, so that the processor can run them on
+several rows at once. Set NUMBA_DISABLE_JIT=1 to step through them as plain Python.
 """
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.cpu import CPUTargetOptions
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+OPTIONS = {"fastmath": True, "error_model": "numpy"}
 
-OPTIONS = {"cache": True, "fastmath": True, "nogil": True, "error_model": "numpy"}
-# numba does not promise to keep this option, and nothing but speed depends on it.
-NO_COUNTING = {"_nrt": False} if hasattr(CPUTargetOptions, "_nrt") else {}
+
+def _fingerprint() -> str:
+    """A hash of everything that a compiled function can call or read: the source of `pocs.svm`."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+
+
+FINGERPRINT = _fingerprint()
 
 
 def compiled(function: F) -> F:
-    """Compile `function`. It may reorder sums, must never meet NaN, and releases the GIL."""
-    return cast(F, numba.njit(**OPTIONS)(function))
+    """Compile a function that Python calls. It releases the GIL, so threads can run it at once."""
+    # numba finds cached code by the function's name, and checks only the function's own file for
+    # changes. With the fingerprint in the name, a change to any other file is noticed too.
+    function.__qualname__ += f"_{FINGERPRINT}"
+    try:
+        return cast(F, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+    except RuntimeError:  # there is no folder that numba may write to
+        return cast(F, numba.njit(nogil=True, **OPTIONS)(function))
 
 
-def lean(function: F) -> F:
-    """Compile a `function` that makes no arrays, and so need not count references to them."""
-    return cast(F, numba.njit(**OPTIONS, **NO_COUNTING)(function))
+def helper(function: F) -> F:
+    """Mark a function that only compiled code calls. It is compiled as a part of its caller."""
+    return cast(F, register_jitable(**OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """A `helper` that is pasted into its callers, which saves compiling what it calls once more."""
+    return cast(F, numba.njit(inline="always", **OPTIONS)(function))

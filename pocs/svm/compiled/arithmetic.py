@@ -1,63 +1,52 @@
-"""Minimum, maximum and exp(x) - 1, in forms that the compiler can run on several values at once."""
+"""exp(x) - 1 and argmax, in forms that the processor can run on several values at once."""
 
 import math
-from collections.abc import Callable
-from typing import Any
 
-import numba
 import numpy as np
-from numba.extending import intrinsic
 
-from pocs.svm.compiled import compiled
+from pocs.svm.compiled import helper
 
-LN2 = math.log(2)
-C = tuple(1 / math.factorial(n) for n in range(13))  # the Taylor series of exp
-TINY, SMALL = 0.1, 0.35
-
-
-def _instruction(name: str) -> Callable[[float, float], float]:
-    """One of LLVM's own operations on two doubles, to be called from compiled code."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        from llvmlite import ir
-
-        double = ir.DoubleType()
-        shape = ir.FunctionType(double, [double, double])
-        function = builder.module.declare_intrinsic(name, [double], shape)
-        return builder.call(function, arguments, fastmath=("fast",))
-
-    return intrinsic(lambda context, a, b: (numba.float64(numba.float64, numba.float64), emit))
+TAYLOR = tuple(1 / math.factorial(n) for n in range(9))  # the coefficients of exp
+NEAR_ZERO = 0.1
+LOWEST = -40.0  # exp of anything lower is lost against 1
+INDEX_BITS = 2**32 - 1
 
 
-# numba turns Python's min and max into comparisons, which LLVM then takes one row at a time.
-smaller = _instruction("llvm.minnum")
-larger = _instruction("llvm.maxnum")
+@helper
+def expm1_near_zero(x: float) -> float:
+    """exp(x) - 1 to 13 digits, for |x| ≤ NEAR_ZERO, by its Taylor series."""
+    c, x2 = TAYLOR, x * x
+    low, high = c[2] + c[3] * x + x2 * (c[4] + c[5] * x), c[6] + c[7] * x + x2 * c[8]
+    return x + x2 * (low + x2 * x2 * high)
 
 
-@compiled
-def expm1_tiny(x: float) -> float:
-    """exp(x) - 1 to 11 digits, for |x| ≤ TINY."""
-    x2 = x * x
-    return x + x2 * (C[2] + C[3] * x + x2 * (C[4] + C[5] * x + x2 * (C[6] + C[7] * x)))
+@helper
+def expm1_times_8(e: float) -> float:
+    """exp(8x) - 1 from e = exp(x) - 1. Each doubling of x squares 1 + e."""
+    e *= e + 2
+    e *= e + 2
+    return e * (e + 2)
 
 
-@compiled
-def expm1_small(x: float) -> float:
-    """exp(x) - 1 to 15 digits, for |x| ≤ SMALL. The three groups need not wait for each other."""
-    x2 = x * x
-    low = C[2] + C[3] * x + x2 * (C[4] + C[5] * x)
-    middle = C[6] + C[7] * x + x2 * (C[8] + C[9] * x)
-    high = C[10] + C[11] * x + x2 * C[12]
-    return x + x2 * (low + x2 * x2 * (middle + x2 * x2 * high))
-
-
-@compiled
+@helper
 def expm1(x: float) -> float:
-    """exp(x) - 1 to 15 digits, for any x ≤ 0."""
-    x = larger(x, -40.0)  # exp(-40) is lost against 1
-    n = np.rint(x / LN2)  # so exp(x) = 2ⁿ exp(r), where r = x - n ln 2 is small
-    rest = expm1_small(x - n * LN2)
-    # Adding 2⁵² leaves n + 1023 in a double's last bits. Shifted into its exponent, they spell 2ⁿ.
-    bits = np.float64(n + (2.0**52 + 1023)).view(np.int64)
-    power = np.int64(bits << 52).view(np.float64)
-    return float(power * rest + (power - 1.0) if n < 0 else rest)
+    """exp(x) - 1 to 15 digits, for any x ≤ 0. The C library's takes values one at a time."""
+    e = expm1_near_zero(max(x, LOWEST) / 8**3)
+    return expm1_times_8(expm1_times_8(expm1_times_8(e)))
+
+
+@helper
+def with_index(value: float, index: int) -> int:
+    """An integer that holds the first six digits of `value`, followed by `index`.
+
+    The bits of positive floats, read as integers, are in the same order as the floats, and those
+    of negative floats are below them all. So the largest of these integers gives an argmax, by
+    `index_in`. The compiler can take a maximum of integers several at a time, but not an argmax.
+    """
+    return (np.float64(value).view(np.int64) & ~INDEX_BITS) | index
+
+
+@helper
+def index_in(packed: int) -> int:
+    """The index that was given to `with_index`."""
+    return packed & INDEX_BITS

@@ -14,7 +14,7 @@ MAX_INTERIOR_STEPS = 500  # it needs about twenty
 def solve(dual: Dual, effort: Effort) -> Answer:
     """Solve `dual` with cvxpy."""
     # Σβ is fixed, so the origin of feature space may move to the data's mean. That makes the
-    # shifted matrix positive semidefinite again, with entries that reflect the spread.
+    # shifted matrix positive semidefinite again, with entries that reflect its range.
     K = dual.kernel.shifted(dual.X, dual.X)
     means = K.mean(axis=0)
     K = K - means - means[:, None] + means.mean()
@@ -22,7 +22,7 @@ def solve(dual: Dual, effort: Effort) -> Answer:
 
     # Clarabel's tolerances suit numbers near 1, so β and G are each given a unit of their own.
     unit = dual.unit or 1.0
-    size = min((dual.upper - dual.lower).max(), unit / (dual.spread or 1.0))
+    size = min((dual.upper - dual.lower).max(), unit / (dual.kernel_range or 1.0))
     K, q = (K + K.T) / 2 * size / unit, q / unit
     lower, upper = dual.lower / size, dual.upper / size
 
