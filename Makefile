@@ -43,7 +43,7 @@ pins: .venv/installed  ## Rewrite requirements.txt from the ranges in pyproject.
 		--no-annotate --custom-compile-command "make pins" --quiet -o requirements.txt
 
 clean:
-	rm -rf _build dist
+	rm -rf _build dist pocs/svm/__pycache__ pocs/svm/compiled/__pycache__ .venv/compiled
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "POCS needs Python 3.11 or later: make PYTHON=python3.11")'
@@ -51,8 +51,7 @@ clean:
 	$(BIN)/pip install --quiet -r requirements.txt -e .
 	touch $@
 
-# numba notices a change to a function's own file, but not to the files that it calls into.
-.venv/compiled: .venv/installed $(wildcard pocs/svm/compiled/*.py) pocs/svm/dual.py
-	rm -rf pocs/svm/compiled/__pycache__
+# Compile once, so that no chapter or test has to wait for it.
+.venv/compiled: .venv/installed $(wildcard pocs/svm/*.py pocs/svm/compiled/*.py)
 	$(BIN)/python -c 'import pocs; X = pocs.datasets.banana(); pocs.calibrate(X, X, progress=False)'
 	touch $@

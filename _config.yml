@@ -22,13 +22,15 @@ launch_buttons:
 
 sphinx:
   recursive_update: true
-  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc]
+  extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
     book_extension: tools/
-    docstrings: tools/
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none
+    napoleon_google_docstring: false
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
     default_role: literal
     toc_object_entries_show_parents: hide
     myst_heading_anchors: 3

@@ -88,7 +88,9 @@ def single_fits() -> None:
         X = np.random.default_rng(0).permutation(np.vstack([data.normal, data.outliers]))[:5000]
         X = (X - X.mean(axis=0)) / X.std(axis=0)
         kernel, nu_l = pocs.RBF(multiple / X.shape[1]), 0.1 * len(X)
-        tol = 1e-3 / nu_l / pocs.svm.kernels.spread(kernel, X)  # the same violation, in our units
+        tol = (
+            1e-3 / nu_l / pocs.svm.kernels.kernel_range(kernel, X)
+        )  # the same violation, in our units
         ours = median(partial(pocs.solve_one_class, X, 0.1, kernel, tol=tol, cache_mb=200))
         theirs = median(partial(OneClassSVM(gamma=kernel.gamma, nu=0.1).fit, X))
         rows[f"{name}, {multiple} × scale"] = {

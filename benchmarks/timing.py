@@ -31,7 +31,9 @@ def median(work: Callable[[], Any], repeats: int = 5) -> float:
 
 def paper_sets() -> dict[str, tuple[Floats, Floats]]:
     """Train and tune of the paper's data sets, standardised."""
-    names = ["diabetes", "vehicle"] + ["tremor"] * bool(os.environ.get(TREMOR_VARIABLE))
+    names = ["diabetes", "vehicle"]
+    if os.environ.get(TREMOR_VARIABLE):
+        names.append("tremor")
     splits = [datasets.split(name, "standard") for name in names]
     return {split.name: (split.train, split.tune) for split in splits}
 

@@ -18,7 +18,7 @@ from pocs.svm import (
 )
 
 if TYPE_CHECKING:
-    from pocs.calibration.detector import CalibrationWarning, OneClassDetector
+    from pocs.detector import CalibrationWarning, OneClassDetector
 
 __version__ = "0.1.0"
 
@@ -47,7 +47,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """The detector is imported on first use, because scikit-learn takes a second to load."""
     if name in ("CalibrationWarning", "OneClassDetector"):
-        from pocs.calibration import detector
+        from pocs import detector
 
         return getattr(detector, name)
     raise AttributeError(f"module 'pocs' has no attribute {name!r}")

@@ -35,12 +35,18 @@ class RejectionCurve:
 
     Attributes
     ----------
-    rejection_rate : the fraction of cases on which it abstains.
-    threshold : the smallest `|g(x)|` that it still decides.
-    precision : of the cases called positive, the fraction that are.
-    recall_decided : of the positives that it decides, the fraction called positive.
-    recall_all : of all positives, the fraction called positive. Abstaining counts as a miss.
-    accuracy : of the cases that it decides, the fraction that are right.
+    rejection_rate : ndarray
+        The fraction of cases on which it abstains.
+    threshold : ndarray
+        The smallest `|g(x)|` that it still decides.
+    precision : ndarray
+        Of the cases called positive, the fraction that are.
+    recall_decided : ndarray
+        Of the positives that it decides, the fraction called positive.
+    recall_all : ndarray
+        Of all positives, the fraction called positive. Abstaining counts as a miss.
+    accuracy : ndarray
+        Of the cases that it decides, the fraction that are right.
     """
 
     rejection_rate: Floats

@@ -24,16 +24,27 @@ __all__ = [
     "score_table", "upload_widget", "write_report", "write_scores",
 ]  # fmt: skip
 
-_MODULES = ("tables.table", "model", "fitting", "model_file", "scoring", "report", "upload")
+_HOMES = {
+    "Fit": "fitting",
+    "Model": "model",
+    "Table": "tables.table",
+    "fit_table": "fitting",
+    "load_model": "model_file",
+    "read_table": "tables.table",
+    "report_html": "report",
+    "save_model": "model_file",
+    "score_table": "scoring",
+    "upload_widget": "upload",
+    "write_report": "report",
+    "write_scores": "scoring",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Each name is imported on first use, so that `pocs --help` need not wait for pandas."""
-    if name in __all__:
-        for module in (import_module(f"{__name__}.{module}") for module in _MODULES):
-            if hasattr(module, name):
-                return getattr(module, name)
-    raise AttributeError(f"module 'pocs.app' has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pocs.app' has no attribute {name!r}")
+    return getattr(import_module(f"pocs.app.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import pocs
-from pocs.app import fit, lab, reproduce, score
+from pocs.app.commands import fit, lab, reproduce, score
 
-COMMANDS = (fit, score, reproduce, lab)  # each module has add_command(subparsers)
+COMMANDS = (fit, score, reproduce, lab)
 
 
 class Parser(argparse.ArgumentParser):

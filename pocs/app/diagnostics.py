@@ -5,9 +5,9 @@ from scipy.stats import rankdata
 
 from pocs._checks import Floats
 from pocs.app.tables.cells import key
-from pocs.app.training import Training
+from pocs.app.usable_data import UsableData
 from pocs.app.wording import listed, quoted
-from pocs.calibration.detector import OneClassDetector
+from pocs.detector import OneClassDetector
 
 FEW_ROWS = 100
 ALIKE = 0.5  # a correlation between neighbouring rows that is too large to overlook
@@ -25,7 +25,7 @@ LABEL_NAMES = {
 }
 
 
-def of_data(data: Training, folds: str) -> list[str]:
+def of_data(data: UsableData, folds: str) -> list[str]:
     """What about the rows and columns may spoil the false-alarm rate."""
     X, doubts = data.normal, []
     if len(X) < FEW_ROWS:
@@ -66,9 +66,8 @@ def of_search(detector: OneClassDetector) -> list[str]:
     for (name, value), (low, high) in zip(chosen.items(), detector.bounds_, strict=False):
         place = np.log(value / low) / np.log(high / low)
         if not EDGE < place < 1 - EDGE:
-            usual = ", as is usual for one round cloud of rows" * (
-                name != "ν" and bool(place < 0.5)
-            )
+            is_widest_kernel = name != "ν" and place < 0.5
+            usual = ", as is usual for one round cloud of rows" if is_widest_kernel else ""
             doubts.append(
                 f"the best {name} is at the {'lower' if place < 0.5 else 'upper'} bound of the "
                 f"search{usual}. A value beyond it might detect more; the false-alarm rate is "

@@ -8,10 +8,9 @@ from typing import Any
 from pocs.app import diagnostics
 from pocs.app.model import Model
 from pocs.app.tables.table import Source, Table, read_table
-from pocs.app.training import Training, gather
+from pocs.app.usable_data import UsableData, gather
 from pocs.app.wording import counted, listed, quoted
-from pocs.calibration import thresholds
-from pocs.calibration.detector import CalibrationWarning, OneClassDetector
+from pocs.detector import CalibrationWarning, OneClassDetector, thresholds
 
 MIN_ROWS = 3
 
@@ -22,13 +21,16 @@ class Fit(Model):
 
     Attributes
     ----------
-    table : what it was fitted on.
-    training : the rows and columns that were used, and why the others were not.
-    warnings : reasons to doubt the false-alarm rate.
+    table : Table
+        What it was fitted on.
+    training : UsableData
+        The rows and columns that were used, and why the others were not.
+    warnings : tuple of str
+        Reasons to doubt the false-alarm rate.
     """
 
     table: Table = field(repr=False)
-    training: Training = field(repr=False)
+    training: UsableData = field(repr=False)
     warnings: tuple[str, ...] = field(repr=False)
 
     @property
@@ -84,15 +86,24 @@ def fit_table(
 
     Parameters
     ----------
-    source : a path, a DataFrame, or the result of `read_table`.
-    false_alarm_rate : the fraction of normal rows that may raise an alarm.
-    label, normal : a column, and the value or values in it that mark normal rows. The other
-        labelled rows become known outliers. Without a label, every row is taken to be normal.
-    ignore : columns that must not be features.
-    use : columns of numbers that must be, though they look like ids or times.
-    folds : "random", or "consecutive" for rows in time order.
-    per_feature : learn a kernel width for each column. It needs known outliers.
-    seed : the same seed and table give the same model.
+    source : path, bytes, DataFrame or Table
+        A path, a DataFrame, or the result of `read_table`.
+    false_alarm_rate : float, default=0.05
+        The fraction of normal rows that may raise an alarm.
+    label : str, optional
+        A column that says which rows are normal. Without one, every row is taken to be.
+    normal : object or list, optional
+        Its value or values on normal rows. The other labelled rows become known outliers.
+    ignore : str or list of str, optional
+        Columns that must not be features.
+    use : str or list of str, optional
+        Columns of numbers that must be, though they look like ids or times.
+    folds : str, default="random"
+        "random", or "consecutive" for rows in time order.
+    per_feature : bool, default=False
+        Learn a kernel width for each column. It needs known outliers.
+    seed : int, default=0
+        The same seed and table give the same model.
     """
     _check_options(false_alarm_rate, label, normal, seed)
     table = read_table(source)
@@ -124,12 +135,13 @@ def _check_options(rate: float, label: str | None, normal: Any, seed: int) -> No
         raise ValueError(f"the seed must be from 0 to {2**32 - 1}, got {seed}")
 
 
-def _check_rows(table: Table, data: Training) -> None:
+def _check_rows(table: Table, data: UsableData) -> None:
     if len(data.normal) >= MIN_ROWS:
         return
     message = f"{table.name} has {counted(len(data.normal), 'usable normal row')}"
     message += f", and fitting needs at least {MIN_ROWS}"
-    for line, why in list(data.left_out.items())[:1]:
+    if data.left_out:
+        line, why = next(iter(data.left_out.items()))
         message += f"; {len(data.left_out):,} were left out, such as {table.records.place} {line}: "
         message += why
     raise ValueError(message)

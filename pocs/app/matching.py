@@ -19,8 +19,10 @@ class Match:
 
     Attributes
     ----------
-    notations : the features, in the model's order, by their positions in the table.
-    passed : the positions of the columns that are copied to the output.
+    notations : dict
+        The features, in the model's order, by their positions in the table.
+    passed : tuple of int
+        The positions of the columns that are copied to the output.
     """
 
     notations: dict[int, Notation]

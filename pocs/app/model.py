@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from pocs.calibration.detector import OneClassDetector
+from pocs.detector import OneClassDetector
 
 
 @dataclass(frozen=True, eq=False)
@@ -11,11 +11,16 @@ class Model:
 
     Attributes
     ----------
-    detector : fitted on an array whose columns are `features`.
-    features : the names of those columns.
-    units : the unit that stood in each feature's cells, or "".
-    columns : every column of the training table, to match a table with no header by position.
-    named : whether the training table had a header.
+    detector : OneClassDetector
+        Fitted on an array whose columns are `features`.
+    features : tuple of str
+        The names of those columns.
+    units : tuple of str
+        The unit that stood in each feature's cells, or "".
+    columns : tuple of str
+        Every column of the training table, to match a table with no header by position.
+    named : bool
+        Whether the training table had a header.
     """
 
     detector: OneClassDetector

@@ -9,9 +9,9 @@ import numpy as np
 
 from pocs._checks import Floats
 from pocs.app.model import Model
-from pocs.calibration.detector import OneClassDetector
-from pocs.calibration.members import Bumps, Member
-from pocs.calibration.scaling import Scaler
+from pocs.detector import OneClassDetector
+from pocs.detector.members import Bumps, Member
+from pocs.detector.scaling import Scaler
 from pocs.search.history import History
 
 

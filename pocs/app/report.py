@@ -15,7 +15,7 @@ from pocs.app import diagnostics, report_figures
 from pocs.app.fitting import Fit, percent
 from pocs.app.outputs import PathLike, check_outputs, replacing
 from pocs.app.wording import counted
-from pocs.calibration.folds import MAX_JUDGE_ROWS
+from pocs.detector.folds import MAX_JUDGE_ROWS
 from pocs.metrics import auc
 from pocs.viz.display import encode, render
 from pocs.viz.style import use_style
@@ -112,7 +112,9 @@ def _roc(fit: Fit, outliers: Floats) -> str:
 
 def _search(fit: Fit) -> str:
     detector = fit.detector
-    rivals = "artificial outliers" + " and the known ones" * bool(len(fit.training.outliers))
+    rivals = "artificial outliers"
+    if len(fit.training.outliers):
+        rivals += " and the known ones"
     return "<h2>The search</h2>" + _figure(
         report_figures.search_figure(detector),
         "The candidates in the plane of gamma and nu, with a star on the chosen one.",
@@ -137,8 +139,10 @@ def _data(fit: Fit) -> str:
     if data.left_out:
         heads = fit.table.records.place.capitalize(), "Why it was left out"
         parts.append(_table(heads, list(data.left_out.items())[:MOST_ROWS]))
-    more = [f"Only the first {MOST_ROWS:,} are listed."] * (len(data.left_out) > MOST_ROWS)
-    return "\n".join([*parts, _list([*more, *data.notes])])
+    notes = list(data.notes)
+    if len(data.left_out) > MOST_ROWS:
+        notes.insert(0, f"Only the first {MOST_ROWS:,} are listed.")
+    return "\n".join([*parts, _list(notes)])
 
 
 def _figure(figure: Figure, alt: str, caption: str) -> str:

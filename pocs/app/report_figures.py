@@ -6,7 +6,7 @@ from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 from sklearn.metrics import roc_curve
 
 from pocs._checks import Floats
-from pocs.calibration.detector import OneClassDetector
+from pocs.detector import OneClassDetector
 from pocs.viz.style import GBEST, INK, MUTED, OUTLIER, TARGET, subplots
 
 SIZE = (4.6, 3.4)  # small enough that its text can be read on a phone

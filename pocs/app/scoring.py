@@ -1,9 +1,8 @@
 """Scoring a table: one row out for each row in."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 import pandas as pd
@@ -12,17 +11,15 @@ from pocs._checks import Floats
 from pocs.app.matching import Match, match
 from pocs.app.model import Model
 from pocs.app.outputs import PathLike, check_outputs, replacing
+from pocs.app.spreadsheets import as_csv
 from pocs.app.tables.cells import key
 from pocs.app.tables.numbers import read_numbers
 from pocs.app.tables.table import Chunk, Source, Table, read_table
 from pocs.app.wording import counted
-from pocs.calibration import thresholds
+from pocs.detector import thresholds
 
 RESULTS = ("score", "p_value", "outlier", "top_columns", "note")
 TOP, LEAST_SHARE = 3, 0.1
-FORMULA = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
-NEEDS_QUOTES = re.compile('[,;\t"\r\n]')
-HARMLESS = re.compile(r" *([-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?%?|-+) *")
 
 
 @dataclass(frozen=True)
@@ -48,10 +45,11 @@ def score_table(model: Model, source: Source) -> pd.DataFrame:
 
     Returns
     -------
-    One row for each of the table's, with a DataFrame's own index. The columns that are not
-    features come first. Then `score` (higher is more normal), `p_value`, `outlier` (0 or 1),
-    `top_columns` (what contributes most to an alarm) and `note` (why a row has no score).
-    `attrs["notes"]` says what was skipped or assumed in reading.
+    DataFrame
+        One row for each of the table's, with a DataFrame's own index. The columns that are not
+        features come first. Then `score` (higher is more normal), `p_value`, `outlier` (0 or 1),
+        `top_columns` (what contributes most to an alarm) and `note` (why a row has no score).
+        `attrs["notes"]` says what was skipped or assumed in reading.
     """
     table = read_table(source)
     matched = match(model, table)
@@ -76,7 +74,7 @@ def write_scores(model: Model, source: Source, output: PathLike | TextIO) -> Tal
             return write_scores(model, table, file)
     matched, rows, alarms, unscored = match(model, table), 0, 0, 0
     for scores in _scored_chunks(model, table, matched):
-        output.write(_as_csv(scores, header=rows == 0))
+        output.write(as_csv(scores, header=rows == 0))
         rows += len(scores)
         alarms += int(scores["outlier"].sum())
         unscored += int(scores["outlier"].isna().sum())
@@ -131,28 +129,3 @@ def _top_columns(features: tuple[str, ...], parts: Floats) -> list[str]:
         )
         for row, top in zip(shares.tolist(), order.tolist(), strict=True)
     ]
-
-
-def as_text(cell: Any) -> Any:
-    """A cell that no spreadsheet will run. Negative numbers stay numbers."""
-    if isinstance(cell, str) and FORMULA.match(cell) and not HARMLESS.fullmatch(cell):
-        return "'" + cell
-    return cell
-
-
-def _as_csv(scores: pd.DataFrame, header: bool) -> str:
-    columns = [
-        [_field(name)] * header + [_field(cell) for cell in column.to_numpy(object, na_value="")]
-        for name, column in scores.items()
-    ]
-    return "".join(",".join(row) + "\n" for row in zip(*columns, strict=True))
-
-
-def _field(cell: Any) -> str:
-    """Semicolons and tabs are quoted too, since many spreadsheets would start a new cell there."""
-    if not isinstance(cell, str):
-        return str(cell)
-    if not cell:
-        return cell
-    text = as_text(cell)
-    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text

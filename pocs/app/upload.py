@@ -11,8 +11,8 @@ from html import escape
 from pathlib import Path
 from typing import Any, NoReturn
 
+from pocs.app.commands.flags import READING, add_reading_flags
 from pocs.app.fitting import Fit, fit_table
-from pocs.app.flags import READING, add_reading_flags
 from pocs.app.model_file import model_text
 from pocs.app.report import report_html
 from pocs.app.scoring import write_scores

@@ -26,6 +26,8 @@ class Box:
 
     def candidates(self, positions: Floats) -> Floats:
         """The parameters that these positions stand for."""
+        if not self.whole:
+            return positions
         candidates = positions.copy()
         candidates[:, self.whole] = np.rint(positions[:, self.whole])
         return candidates

@@ -21,6 +21,7 @@ from pocs.svm.sweep import Sweep, kernel_at
 
 ARTIFICIAL_ROWS = 1000
 HEURISTIC_ROWS = 1000
+RESOLUTION = 1e-9  # decision values this near the lowest, relative to the largest, tie with it
 
 Cost = Callable[[Floats], Floats]
 ModelCost = Callable[[OneClassSolution, Floats, Floats | None], float]
@@ -132,9 +133,13 @@ def balanced_error(task: Task, targets: Floats, outliers: Floats) -> Cost:
 def ranking_error(task: Task, targets: Floats, outliers: Floats) -> Cost:
     """The chance that one of `outliers` outscores one of `targets`."""
     sweep, n = task.sweep(targets, outliers), len(targets)
-    return lambda candidates: np.array(
-        [1 - metrics.auc(scores[:n], scores[n:]) for scores in sweep.scores(candidates)]
-    )
+
+    def error(values: Floats) -> float:
+        # Far from the data every decision value is -ρ, and only rounding would tell them apart.
+        values = np.maximum(values, values.min() + RESOLUTION * np.abs(values).max())
+        return 1 - metrics.auc(values[:n], values[n:])
+
+    return lambda candidates: np.array([error(values) for values in sweep.scores(candidates)])
 
 
 def from_callable(task: Task, model_cost: ModelCost) -> Cost:

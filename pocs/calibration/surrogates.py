@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial import KDTree
 
 from pocs._checks import Floats, as_count, as_positive, as_rows
 from pocs.search.searcher import Seed
-from pocs.svm.kernels import squared_distances
 
 EDGE_TOLERANCE = 0.1  # the fraction of an edge row's neighbours that may lie beyond it
 
@@ -54,10 +54,5 @@ def shifted_rows(X: ArrayLike) -> tuple[Floats, Floats]:
 
 def neighbours(rows: Floats, among: Floats, k: int) -> np.ndarray:
     """For each of `rows`, the positions of its `k` nearest in `among`, nearest first."""
-    block = max(1, 2**20 // len(among))
-    return np.vstack(
-        [
-            np.argsort(squared_distances(rows[i : i + block], among), kind="stable")[:, :k]
-            for i in range(0, len(rows), block)
-        ]
-    )
+    _, positions = KDTree(among).query(rows, np.arange(1, min(k, len(among)) + 1))
+    return positions

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from pocs._checks import Floats, as_count, as_number, check_choice
 from pocs._progress import progress_bar
 from pocs.search.baselines import Grid, MovingGrid, RandomSearch
-from pocs.search.history import History, Result
+from pocs.search.history import Result
 from pocs.search.searcher import Searcher, Seed, clean_costs
 from pocs.search.space import Space
 from pocs.search.swarm import Swarm
@@ -24,6 +24,8 @@ METHODS: dict[str, type[Searcher]] = {
 }
 GENERATIONS, EVALUATIONS = 30, 1800  # the paper's budget
 
+CostFunction = Callable[[Floats], ArrayLike]
+
 
 class SearchInterrupted(KeyboardInterrupt):
     """Ctrl-C stopped a search. `result` holds what had been found by then."""
@@ -34,7 +36,7 @@ class SearchInterrupted(KeyboardInterrupt):
 
 
 def minimize(
-    f: Callable[[Floats], ArrayLike],
+    f: CostFunction,
     bounds: ArrayLike,
     method: str = "pso",
     seed: Seed = 0,
@@ -53,16 +55,26 @@ def minimize(
 
     Parameters
     ----------
-    f : takes an (n, d) array of positions, and returns their n costs.
-    bounds : a (low, high) pair for each of the d axes.
-    method : "pso", "random", "grid" or "moving-grid".
-    seed : the same seed gives the same search.
-    generations : stop after this many batches. With no budget given, "pso" and "random" run 30.
-    evaluations : stop after this many evaluations. A grid with no `axes` is made to fit it.
-    target : stop once a cost is at or below this.
-    patience : stop after this many generations in a row that did not lower the best cost.
-    progress : show a bar. By default one appears when a search has run for two seconds.
-    **options : for the method. All take `log`. "pso" takes those of `Swarm`, and "random" takes
+    f : callable
+        Takes an (n, d) array of positions, and returns their n costs.
+    bounds : array_like
+        A list with a (low, high) tuple for each of the d axes.
+    method : str, default="pso"
+        "pso", "random", "grid" or "moving-grid".
+    seed : int or Generator, default=0
+        The same seed gives the same search.
+    generations : int, optional
+        Stop after this many batches. With no budget given, "pso" and "random" run 30.
+    evaluations : int, optional
+        Stop after this many evaluations. A grid with no `axes` is made to fit it.
+    target : float, optional
+        Stop once a cost is at or below this.
+    patience : int, optional
+        Stop after this many generations in a row that did not lower the best cost.
+    progress : bool, optional
+        Show a bar. By default one appears after two seconds, on a terminal or in a notebook.
+    **options
+        For the method. All take `log`. "pso" takes those of `Swarm`, and "random" takes
         `particles`. Both grids take `axes`, which gives each axis a count of evenly spaced values
         or a list of its own; "moving-grid" also takes `restart`.
     """
@@ -76,43 +88,63 @@ def minimize(
         options["axes"] = _square_grid(Space(bounds).dimension, evaluations or EVALUATIONS)
     searcher = _start(method, bounds, seed, options)
 
-    positions: list[Floats] = []
-    costs: list[Floats] = []
     spent, best, stalled, stopped = 0, math.inf, 0, ""
     with progress_bar(_planned(searcher, max_generations, budget), "evaluations", progress) as bar:
         try:
             while not stopped:
                 asked = searcher.ask()
-                if not len(asked):
+                batch = asked[: int(min(len(asked), budget - spent))]
+                if not len(batch):
                     stopped = "finished"
                     break
-                batch = asked[: int(min(len(asked), budget - spent))]
-                found = clean_costs(f(batch.copy()), len(batch))
-                positions.append(batch)
-                costs.append(found)
-                spent += len(batch)
+                costs = _evaluate(f, batch) if spent else _evaluate_first(f, batch)
+                if len(batch) == len(asked):
+                    searcher.tell(costs)
+                else:
+                    searcher.finish(costs)
+                spent, lowest = spent + len(batch), costs.min()
                 bar.update(len(batch))
-                best, stalled = (found.min(), 0) if found.min() < best else (best, stalled + 1)
+                best, stalled = (lowest, 0) if lowest < best else (best, stalled + 1)
                 rules = {
                     "target": best <= goal,
                     "patience": stalled >= max_stalled,
-                    "generations": len(costs) >= max_generations,
+                    "generations": searcher.generation >= max_generations,
                     "evaluations": spent >= budget,
                 }
                 stopped = next((rule for rule, met in rules.items() if met), "")
-                if not stopped:
-                    searcher.tell(found)
         except KeyboardInterrupt:
             if best == math.inf:
                 raise
             stopped = "interrupted"
 
-    numbers = np.repeat(np.arange(1, len(costs) + 1), [len(found) for found in costs])
-    history = History(np.concatenate(positions[: len(costs)]), np.concatenate(costs), numbers)
-    result = Result.of(history, stopped)
+    result = Result.of(searcher.history, stopped)
     if stopped == "interrupted":
         raise SearchInterrupted(result, f"the best cost so far is {result.fun:g}, at {result.x}")
     return result
+
+
+def _evaluate(f: CostFunction, batch: Floats) -> Floats:
+    return clean_costs(f(batch), len(batch))
+
+
+def _evaluate_first(f: CostFunction, batch: Floats) -> Floats:
+    """Evaluate the first batch, in two parts if it is square.
+
+    A cost that was written for one position would take the rows of a square batch for coordinates,
+    and return the right number of wrong costs. It cannot do so for a part of one.
+    """
+    count, dimension = batch.shape
+    if count != dimension or count == 1:
+        return _evaluate(f, batch)
+    try:
+        return np.concatenate([_evaluate(f, part) for part in np.split(batch.copy(), [-1])])
+    except (IndexError, ValueError) as error:
+        _evaluate(f, batch)  # if this fails too, the fault is another, and it speaks for itself
+        raise ValueError(
+            f"the cost function works only on exactly {count} positions of {dimension} "
+            "coordinates, so it seems to be written for one position; it receives them all at "
+            "once, one in each row, so use x[:, 0] in place of x[0], and reduce with axis=1"
+        ) from error
 
 
 def _limit(name: str, value: int | None) -> float:

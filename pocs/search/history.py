@@ -13,9 +13,12 @@ class History:
 
     Attributes
     ----------
-    positions : (evaluations, dimension), as values even on a log axis.
-    costs : (evaluations,), with infinity wherever the cost was not a finite number.
-    generations : (evaluations,), the batch of each. The initial swarm is generation 1.
+    positions : ndarray
+        (evaluations, dimension), as values even on a log axis.
+    costs : ndarray
+        (evaluations,), with infinity wherever the cost was not a finite number.
+    generations : ndarray of int
+        (evaluations,), the batch of each. The initial swarm is generation 1.
     """
 
     positions: Floats
@@ -46,12 +49,19 @@ class Result:
 
     Attributes
     ----------
-    x, fun : the best position, and its cost.
-    nfev : the number of evaluations, repeats included.
-    ties : how many other positions had exactly that cost.
-    flat : True if every evaluation had the same cost, so that `x` means nothing.
-    stopped : why it ended: "generations", "evaluations", "target", "patience", "finished" (a
-        grid ran out, or a moving grid was centred) or "interrupted".
+    x : ndarray
+        The best position.
+    fun : float
+        Its cost.
+    nfev : int
+        The number of evaluations, repeats included.
+    ties : int
+        How many other positions had exactly that cost.
+    flat : bool
+        True if every evaluation had the same cost, so that `x` means nothing.
+    stopped : str
+        Why it ended: "generations", "evaluations", "target", "patience", "finished" (a grid ran
+        out, or a moving grid was centred) or "interrupted".
     """
 
     x: Floats

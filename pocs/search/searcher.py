@@ -65,6 +65,10 @@ class Searcher(ABC):
         self._batches.append((self._asked, costs))
         self._asked = None
 
+    def finish(self, costs: Floats) -> None:
+        """Record the costs of only the first few positions, when a budget ends within a batch."""
+        self._batches.append((self.ask()[: len(costs)], costs))
+
     @abstractmethod
     def _propose(self) -> Floats:
         """The next batch, as values. It is empty when the search has finished."""

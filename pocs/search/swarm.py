@@ -25,22 +25,37 @@ class Swarm(Searcher):
 
     Parameters
     ----------
-    bounds : a (low, high) pair for each axis. Nothing outside is ever proposed.
-    seed : for this swarm's own random numbers.
-    particles : the size of the swarm.
-    c1, c2 : the strength of the pulls to pbest and to gbest.
-    K : the constriction factor. By default it comes from equation 5, which needs c1 + c2 > 4.
-    max_velocity : a cap on each component of a velocity, as a fraction of the box's width.
-    boundary : what becomes of a particle that leaves the box: "clip", "absorb" or "reflect".
-    topology : whom a particle listens to: everyone ("star"), or its two neighbours ("ring").
-    log : whether to search on a log scale; one flag, or one for each axis.
+    bounds : array_like
+        A (low, high) pair for each axis. Nothing outside is ever proposed.
+    seed : int or Generator, default=0
+        For this swarm's own random numbers.
+    particles : int, default=60
+        The size of the swarm.
+    c1, c2 : float, optional
+        The strength of the pulls to pbest and to gbest.
+    K : float, optional
+        The constriction factor. By default it comes from equation 5, which needs c1 + c2 > 4.
+    max_velocity : float, optional
+        A cap on each component of a velocity, as a fraction of the box's width.
+    boundary : str, default="clip"
+        What becomes of a particle that leaves the box: "clip", "absorb" or "reflect".
+    topology : str, default="star"
+        Whom a particle listens to: everyone ("star"), or its two neighbours ("ring").
+    log : bool or list of bool, default=False
+        Whether to search on a log scale; one flag, or one for each axis.
 
     Attributes
     ----------
-    positions, velocities, pbest : one row for each particle; logarithms on a log axis.
-    pbest_costs : the cost of each particle's own best position.
-    gbest, gbest_cost : the best position of all, and its cost.
-    terms : momentum, pull to pbest and pull to gbest in the latest move, which `ask` makes.
+    positions, velocities, pbest : ndarray
+        One row for each particle; logarithms on a log axis.
+    pbest_costs : ndarray
+        The cost of each particle's own best position.
+    gbest : ndarray
+        The best position of all.
+    gbest_cost : float
+        Its cost.
+    terms : tuple of ndarray
+        Momentum, pull to pbest and pull to gbest in the latest move, which `ask` makes.
     """
 
     def __init__(

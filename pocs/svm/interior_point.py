@@ -9,6 +9,15 @@ from pocs._checks import Floats
 from pocs.svm.dual import Answer, Dual, Effort
 
 MAX_INTERIOR_STEPS = 500  # it needs about twenty
+CLARABEL = {
+    # The dual is always feasible and bounded. But its coefficients can grow very large, which
+    # Clarabel's own tolerances would take for proof that it is not.
+    "tol_infeas_abs": 0.0,
+    "tol_infeas_rel": 0.0,
+    "reduced_tol_infeas_abs": 0.0,
+    "reduced_tol_infeas_rel": 0.0,
+    "static_regularization_constant": 1e-13,  # the default blurs columns of very unlike sizes
+}
 
 
 def solve(dual: Dual, effort: Effort) -> Answer:
@@ -34,24 +43,28 @@ def solve(dual: Dual, effort: Effort) -> Answer:
     gap = effort.tol * 1e-5  # an interior point's error can be as large as the gap's square root
     try:
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Solution may be inaccurate")
+            warnings.filterwarnings("ignore", "Solution may be inaccurate")  # the caller warns
             problem.solve(
                 solver=cp.CLARABEL,
                 max_iter=min(effort.max_iter, MAX_INTERIOR_STEPS),
                 tol_gap_abs=gap,
                 tol_gap_rel=gap,
                 tol_feas=max(gap, 1e-12),
+                **CLARABEL,
             )
     except cp.SolverError:
         pass  # reported below, with the other ways of getting no answer
     if beta.value is None:
-        raise ValueError("cvxpy could not solve the dual; scale the columns of X")
+        raise ValueError(
+            "cvxpy found no solution, because the dual is too ill-conditioned for it; "
+            "use solver='smo', scale the columns of X, or lower C"
+        )
 
     settled = _settle(beta.value, lower, upper, floor.dual_value, ceiling.dual_value)
     return Answer(
         beta=np.clip(settled * size, dual.lower, dual.upper),
         iterations=problem.solver_stats.num_iters,
-        converged=problem.status != cp.USER_LIMIT,
+        converged=problem.status == cp.OPTIMAL,
     )
 
 

@@ -17,13 +17,19 @@ class KKTReport:
 
     Attributes
     ----------
-    cases : for each row, "zero", "free" or "capped", by where its α lies.
-    clearance : for each row, y g(x) - 1 or f(x). It should be at least 0 where α = 0, exactly 0
-        where α is free, and at most 0 where α is at its cap.
-    violations : for each row, by how much its clearance breaks that rule.
-    equality_residual : the size of Σαy, or of Σα - 1.
-    box_residual : how far any α lies outside [0, cap].
-    primal, dual : the two objectives, which meet at the optimum.
+    cases : ndarray of str
+        For each row, "zero", "free" or "capped", by where its α lies.
+    clearance : ndarray
+        For each row, y g(x) - 1 or f(x). It should be at least 0 where α = 0, exactly 0 where α is
+        free, and at most 0 where α is at its cap.
+    violations : ndarray
+        For each row, by how much its clearance breaks that rule.
+    equality_residual : float
+        The size of Σαy, or of Σα - 1.
+    box_residual : float
+        How far any α lies outside [0, cap].
+    primal, dual : float
+        The two objectives, which meet at the optimum.
     """
 
     cases: NDArray[np.str_] = field(repr=False)

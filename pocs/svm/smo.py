@@ -16,7 +16,7 @@ from pocs.svm.compiled.threads import run_stoppably
 from pocs.svm.dual import Answer, Dual, Effort, Iterate, least_curvature, most_violating_pair
 from pocs.svm.kernel_cache import KernelCache, add_rows, load_row, make_cache
 from pocs.svm.kernels import Record, to_record
-from pocs.svm.newton import MAX_FREE, list_free, move_free_rows, newton_direction, newton_price
+from pocs.svm.newton import MAX_FREE, list_free, newton_price, newton_step
 
 PLAIN_STEPS = 20  # for each row. Most lone fits are done by then, with no need of Newton steps
 
@@ -69,38 +69,30 @@ def descend(
     tolerance, flat, max_steps, credit = limits
     beta, G, pending, lower, upper, _ = at
     rows, slot_of, free = cache.rows, cache.slot_of, np.empty(len(G), np.int64)
-    steps, next_look, i, slope = 0, 2, 0, 0.0
-    is_stale, was_blocked = True, False
+    steps, newton_due = 0, 2
+    i, slope = 0, 0.0  # of the next step, and of the last one
+    is_pending, hit_a_bound = True, False
     while not stop[0]:
-        if is_stale:
+        if is_pending:
             add_rows(G, pending, cache, kernel, stop)
             clear(pending)
-            slope, is_stale = 0.0, False
+            is_pending, slope = False, 0.0
         if steps == max_steps:
             break
 
-        if steps == next_look:
+        if steps == newton_due:
             count = list_free(beta, lower, upper, free)
             price = newton_price(count, len(G))
-            if count > 2 and count <= MAX_FREE and (credit >= price or was_blocked):
-                K, L = np.empty((count, count)), np.empty((count, count))
-                g, d = np.empty(count), np.empty(count)
-                for a in range(count):
-                    k = free[a]
-                    if slot_of[k] < 0:
-                        load_row(cache, kernel, k, k)
-                    g[a] = G[k]
-                    for b in range(count):
-                        K[a, b] = rows[slot_of[k], free[b]]
-                newton_direction(d, K, g, L, 100 * flat)
-                was_blocked = move_free_rows(at, free, d, K, g)
-                credit, is_stale = credit - price, True
-                next_look += 0 if was_blocked else 2
+            # A Newton step that hit a bound is finished at once for the other rows, even in debt.
+            if count > 2 and count <= MAX_FREE and (credit >= price or hit_a_bound):
+                hit_a_bound = newton_step(at, free[:count], cache, kernel, flat)
+                is_pending, credit = True, credit - price
+                newton_due += 0 if hit_a_bound else 2
                 continue
-            was_blocked = False
-            next_look += 2 + (price - credit if price > credit else 0) // 4
+            shortfall = price - credit if price > credit else 0
+            hit_a_bound, newton_due = False, steps + 2 + shortfall // 4
 
-        # The violation is at least the slope of the last step, so a steep one needs no check.
+        # Finding the violation takes a pass of its own, so wait until the slopes are that gentle.
         if slope <= tolerance:
             i, j = most_violating_pair(beta, G, lower, upper, 0.0)
             if i < 0 or j < 0 or G[j] - G[i] <= tolerance:

@@ -15,13 +15,20 @@ class Solution:
 
     Attributes
     ----------
-    alpha : one multiplier for each training row; zero unless the row is a support vector.
-    cap : the upper bound on each row's multiplier.
-    support_vectors : the training rows whose multiplier is not zero.
-    objective : the optimal value of the primal program, as the dual gives it.
-    tolerance : how far a training row's decision value may be from its KKT condition.
-    iterations : the solver's own count of its steps.
-    converged : False if the solver stopped short of its tolerance.
+    alpha : ndarray
+        One multiplier for each training row; zero unless the row is a support vector.
+    cap : ndarray
+        The upper bound on each row's multiplier.
+    support_vectors : ndarray
+        The training rows whose multiplier is not zero.
+    objective : float
+        The optimal value of the primal program, as the dual gives it.
+    tolerance : float
+        How far a training row's decision value may be from its KKT condition.
+    iterations : int
+        The solver's own count of its steps.
+    converged : bool
+        False if the solver stopped short of its tolerance.
     """
 
     kernel: Kernel

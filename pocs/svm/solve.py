@@ -54,14 +54,23 @@ def solve_one_class(
 
     Parameters
     ----------
-    X : the normal examples, one in each row.
-    nu : in (0, 1]. At most this fraction of the rows ends up outside the boundary.
-    kernel : `RBF`, `Polynomial` or `Linear`.
-    solver : "smo" (compiled), "cvxpy" or "libsvm". The last two hold the whole Gram matrix.
-    sample_weight : how many times each row counts. A weight of 0 drops the row.
-    tol : the KKT violation at which to stop, relative to the range of the kernel's values.
-    max_iter : the number of steps after which to give up, with a `SolverWarning`.
-    cache_mb : the memory that "smo" may use for kernel values.
+    X : array_like
+        The normal examples, one in each row.
+    nu : float
+        In (0, 1]. At most this fraction of the rows ends up outside the boundary. Any value
+        up to 1/n, for n rows, gives the hard margin.
+    kernel : Kernel, default=RBF(0.5)
+        `RBF`, `Polynomial` or `Linear`.
+    solver : str, default="smo"
+        "smo" (compiled), "cvxpy" or "libsvm". The last two hold the whole Gram matrix.
+    sample_weight : array_like, optional
+        How many times each row counts. A weight of 0 drops the row.
+    tol : float, default=1e-9
+        The KKT violation at which to stop, relative to the range of the kernel's values.
+    max_iter : int, default=20,000,000
+        The number of steps after which to give up, with a `SolverWarning`.
+    cache_mb : float, default=256
+        The memory that "smo" may use for kernel values.
     """
     X = as_rows("X", X)
     nu = _as_nu(nu, len(X))
@@ -175,14 +184,15 @@ def _solve(dual: Dual, solver: str, effort: Effort) -> dict[str, Any]:
 
     beta = dual.snap(answer.beta)
     gradient = dual.gradient(beta) if answer.gradient is None else answer.gradient
-    lists = (array.tolist() for array in (beta, gradient, dual.lower, dual.upper))  # for speed
-    i, j = most_violating_pair(*lists, dust=0.0)
+    box = dual.lower.tolist(), dual.upper.tolist()  # Python is quicker with lists
+    i, j = most_violating_pair(beta.tolist(), gradient.tolist(), *box, dust=0.0)
     offset = choose_offset(gradient, i, j)
-    violation = max(0.0, 2 * (gradient[j] - offset))
+    violation = max(0.0, gradient[j] - gradient[i]) if i >= 0 else 0.0
     if not answer.converged:
         message = (
-            f"{solver} stopped after {answer.iterations:,} steps with the KKT conditions violated "
-            f"by {violation:.1e}; scale the columns of X, or raise max_iter or tol"
+            f"{solver} stopped short of its tolerance after {answer.iterations:,} steps, with the "
+            f"KKT conditions violated by {violation:.1e}; scale the columns of X, or raise "
+            "max_iter or tol"
         )
         warnings.warn(message, SolverWarning, stacklevel=3)
 

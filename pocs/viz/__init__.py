@@ -2,19 +2,20 @@
 
 from pocs.viz.display import show
 from pocs.viz.exercises import checker
-from pocs.viz.explorer import Choice, Slider, explore
+from pocs.viz.explorer import Choice, Slider
 from pocs.viz.figures import (
     arrows,
     boundary,
     field,
     landscape,
     legend,
+    median_band,
     particles,
     plane,
     points,
-    spread,
     support_vectors,
 )
+from pocs.viz.interactive import explore
 from pocs.viz.style import (
     COSTS,
     GBEST,
@@ -35,6 +36,8 @@ from pocs.viz.style import (
 __all__ = [
     "COSTS", "GBEST", "INK", "METHODS", "MUTED", "OUTLIER", "OUTLIERS", "PBEST", "PUBLISHED",
     "SERIES", "TARGET", "TARGETS", "Choice", "Slider", "arrows", "boundary", "checker", "explore",
-    "field", "landscape", "legend", "particles", "plane", "points", "show", "spread", "subplots",
-    "support_vectors", "use_style",
+    "field", "landscape", "legend", "median_band", "particles", "plane", "points", "show", "spread",
+    "subplots", "support_vectors", "use_style",
 ]  # fmt: skip
+
+spread = median_band  # a name that readers' copies of the chapters use

@@ -1,17 +1,12 @@
-"""Explorers: a drawing function and its controls, defined once and shown in two ways.
+"""An explorer: a drawing function and its controls, defined once and shown in two ways."""
 
-Under a kernel the controls are ipywidgets, and each move draws the figure afresh. The rendered
-book has no kernel, so its build sets POCS_EXPLORERS=frames, and every frame is drawn in advance.
-"""
-
-import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pocs.viz.display import display, page_width, render, show_caption, show_image, widget_view
+from pocs.viz.display import page_width, render
 
 FRAME_DPI = 125
 
@@ -21,10 +16,14 @@ class Slider:
 
     Parameters
     ----------
-    label : the name that the reader sees.
-    values : its positions. The rendered book stores one frame for each combination of them.
-    start : the value to show first. By default it is the first.
-    live : other positions to offer under a kernel, where frames need no storing. A control with a
+    label : str
+        The name that the reader sees.
+    values : iterable
+        Its positions. The rendered book stores one frame for each combination of them.
+    start : object, optional
+        The value to show first. By default it is the first.
+    live : iterable, optional
+        Other positions to offer under a kernel, where frames need no storing. A control with a
         single value and several `live` ones is left out of the rendered book.
     """
 
@@ -80,21 +79,3 @@ class Explorer:
         if not isinstance(figure, Figure):
             raise TypeError(f"an explorer's function must return a figure, got {figure!r}")
         return figure
-
-
-def explore(
-    draw: Callable[..., Figure], number: str, caption: str, *, alt: str, **controls: Slider
-) -> None:
-    """Display the figure that `draw` returns, with a control for each of its keyword arguments.
-
-    `number`, `caption` and `alt` are as in `show`.
-    """
-    from pocs.viz import frames, widgets
-
-    explorer = Explorer(draw, controls, alt)
-    if os.environ.get("POCS_EXPLORERS") == "frames":
-        display({"text/html": frames.to_html(explorer), "text/plain": alt})
-    else:
-        show_image(explorer.first, explorer.width, alt, also=widget_view(widgets.live(explorer)))
-        caption += " *(Run the cell to get the controls.)*"
-    show_caption(number, caption)

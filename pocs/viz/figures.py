@@ -129,7 +129,7 @@ def particles(
             ax.scatter(x, y, label=name if label else None, **style)
 
 
-def spread(ax: Axes, x: ArrayLike, runs: ArrayLike, **style: Any) -> None:
+def median_band(ax: Axes, x: ArrayLike, runs: ArrayLike, **style: Any) -> None:
     """Plot the median of several runs, one in each row, with a band over their middle half."""
     low, median, high = np.quantile(np.asarray(runs, dtype=float), [0.25, 0.5, 0.75], axis=0)
     (line,) = ax.plot(x, median, **style)

@@ -46,11 +46,11 @@ def _control(control: Slider) -> str:
     start = control.values.index(control.start)
     opening = f'<div class="pocs-control" data-texts="{escape(json.dumps(texts))}"'
     if isinstance(control, Choice):
-        buttons = "".join(
-            f'<label><input type="radio" name="{key}" value="{i}"{" checked" * (i == start)}> '
-            f"{escape(text)}</label>"
-            for i, text in enumerate(texts)
-        )
+        buttons = ""
+        for i, text in enumerate(texts):
+            checked = " checked" if i == start else ""
+            button = f'<input type="radio" name="{key}" value="{i}"{checked}>'
+            buttons += f"<label>{button} {escape(text)}</label>"
         group = f'role="radiogroup" aria-label="{label}"'
         return (
             f'{opening} {group}><span>{label}</span><div class="pocs-options">{buttons}</div></div>'

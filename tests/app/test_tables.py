@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pocs.app import limits, read_table
-from pocs.app.training import gather
+from pocs.app.usable_data import gather
 
 ROWS = [[1450.5, -2.25], [1456.0, 3.5], [998.25, 0.125]]
 PLAIN = "a,b\n1450.5,-2.25\n1456,3.5\n998.25,0.125\n"

@@ -18,9 +18,12 @@ class Layout:
 
     Attributes
     ----------
-    names : the header's cells, with "" for a column that has no name.
-    start : the first line that may hold data.
-    valued : the positions of the columns that hold numbers or times.
+    names : tuple of str
+        The header's cells, with "" for a column that has no name.
+    start : int
+        The first line that may hold data.
+    valued : frozenset of int
+        The positions of the columns that hold numbers or times.
     """
 
     names: tuple[str, ...]
@@ -171,7 +174,8 @@ def distinct_names(names: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, 
             while key(unique) in taken:
                 copy += 1
                 unique = f"{stem} ({copy})"
-            repeats += [quoted(unique)] * bool(name)
+            if name:
+                repeats.append(quoted(unique))
             name = unique
         seen.add(key(name))
         taken.add(key(name))

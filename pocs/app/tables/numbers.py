@@ -25,9 +25,12 @@ class Notation:
 
     Attributes
     ----------
-    mark : its decimal mark.
-    unit : what may stand beside its numbers.
-    trusted : False if the file changes its mark, so that 1,234 cannot be taken for a thousand.
+    mark : str
+        Its decimal mark.
+    unit : str
+        What may stand beside its numbers.
+    trusted : bool
+        False if the file changes its mark, so that 1,234 cannot be taken for a thousand.
     """
 
     mark: str
@@ -121,7 +124,9 @@ def read_numbers(
         if i not in faults:
             bad = [positions[k] for k in np.flatnonzero(np.isnan(X[i]))]
             reasons = [_complaint(table.columns[j], chunk.columns[j][i]) for j in bad[:5]]
-            faults[i] = "; ".join(reasons + [f"and {len(bad) - 5} more"] * (len(bad) > 5))
+            if len(bad) > 5:
+                reasons.append(f"and {len(bad) - 5} more")
+            faults[i] = "; ".join(reasons)
     return X, faults
 
 

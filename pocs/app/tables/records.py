@@ -15,11 +15,16 @@ class Records:
 
     Attributes
     ----------
-    read : starts again from the top.
-    count : about how many lines there are, if that is known before they are parsed, or 0.
-    place : what a position is called in messages, "line" or "row".
-    separator : "" for a grid, in which a cell cannot slip into the next column.
-    notes : what was assumed on the way.
+    read : callable
+        Starts again from the top.
+    count : int
+        About how many lines there are, if that is known before they are parsed, or 0.
+    place : str
+        What a position is called in messages, "line" or "row".
+    separator : str
+        "" for a grid, in which a cell cannot slip into the next column.
+    notes : tuple of str
+        What was assumed on the way.
     """
 
     read: Callable[[], Iterator[Record]]

@@ -25,10 +25,12 @@ class Profile:
 
     Attributes
     ----------
-    kinds, units : how many cells are of each `kind`, and how many numbers have each unit.
-    examples : the first cell that is "text", is "padded" like 007, spans "lines", can only
-        have the decimal mark "." or ",", is "grouped" beyond doubt like 1,234.5, or is in doubt
-        like 1.234 ("?.") or 1,234 ("?,").
+    kinds, units : Counter
+        How many cells are of each `kind`, and how many numbers have each unit.
+    examples : dict
+        The first cell that is "text", is "padded" like 007, spans "lines", can only have the
+        decimal mark "." or ",", is "grouped" beyond doubt like 1,234.5, or is in doubt like 1.234
+        ("?.") or 1,234 ("?,").
     """
 
     kinds: Counter[str] = field(default_factory=Counter)
@@ -63,12 +65,14 @@ class Profile:
         self.kinds[kind(shape)] += count
         number = numeral(shape)
         if number is None:
-            return [kind(shape), *["lines"] * ("\n" in shape or "\r" in shape)]
+            spans_lines = "\n" in shape or "\r" in shape
+            return [kind(shape), "lines"] if spans_lines else [kind(shape)]
         self.units[number.unit] += count
         if number.ambiguous:
             return ["?." if "." in number.digits else "?,"]
         if number.marks != ".,":
-            return [number.marks, *["grouped"] * (len(re.findall("[.,]", number.digits)) > 1)]
+            is_grouped = len(re.findall("[.,]", number.digits)) > 1
+            return [number.marks, "grouped"] if is_grouped else [number.marks]
         return ["padded"] if re.fullmatch(r"0\d+", number.digits) else []
 
 

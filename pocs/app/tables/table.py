@@ -43,8 +43,12 @@ class Table:
 
     Attributes
     ----------
-    name, columns : what it and its columns are called.
-    notes : what was skipped or assumed in finding it.
+    name : str
+        What it is called.
+    columns : tuple of str
+        What its columns are called.
+    notes : tuple of str
+        What was skipped or assumed in finding it.
     """
 
     name: str
@@ -115,13 +119,20 @@ def read_table(
 
     Parameters
     ----------
-    source : the path or bytes of a text file or .xlsx workbook, or a DataFrame or array.
-    separator : one character, "tab" or "space".
-    decimal : "." or ",", to settle values such as 1.234.
-    encoding : such as "cp1252".
-    sheet : the name of a workbook's sheet.
-    header : the line that names the columns, counting from 1, or False if none does.
-    name : what to call the table in messages.
+    source : path, bytes, DataFrame or Table
+        The path or bytes of a text file or .xlsx workbook, or a DataFrame or array.
+    separator : str, optional
+        One character, "tab" or "space".
+    decimal : str, optional
+        "." or ",", to settle values such as 1.234.
+    encoding : str, optional
+        Such as "cp1252".
+    sheet : str, optional
+        The name of a workbook's sheet.
+    header : int or bool, optional
+        The line that names the columns, counting from 1, or False if none does.
+    name : str, optional
+        What to call the table in messages.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', got {quoted(decimal)}")

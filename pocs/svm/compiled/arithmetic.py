@@ -1,6 +1,7 @@
 """exp(x) - 1 and argmax, in forms that the processor can run on several values at once."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,8 @@ def with_index(value: float, index: int) -> int:
     of negative floats are below them all. So the largest of these integers gives an argmax, by
     `index_in`. The compiler can take a maximum of integers several at a time, but not an argmax.
     """
-    return (np.float64(value).view(np.int64) & ~INDEX_BITS) | index
+    bits: Any = np.float64(value).view(np.int64)
+    return (bits & ~INDEX_BITS) | index
 
 
 @helper

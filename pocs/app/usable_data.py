@@ -16,16 +16,21 @@ from pocs.app.wording import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class UsableData:
     """What was used from a table, and what was not.
 
     Attributes
     ----------
-    features, units : the columns used, and any unit written in their cells.
-    normal, outliers : the rows used, in the table's order.
-    unused : why each other column is no feature, by its name.
-    left_out : why each other row was not used, by its line.
-    notes : what else was skipped or assumed.
+    features, units : tuple of str
+        The columns used, and any unit written in their cells.
+    normal, outliers : ndarray
+        The rows used, in the table's order.
+    unused : dict
+        Why each other column is no feature, by its name.
+    left_out : dict
+        Why each other row was not used, by its line.
+    notes : tuple of str
+        What else was skipped or assumed.
     """
 
     features: tuple[str, ...]
@@ -43,14 +48,15 @@ def gather(
     normal: Sequence[object],
     ignore: Sequence[str],
     use: Sequence[str],
-) -> Training:
+) -> UsableData:
     """Choose the columns, and then the rows. The arguments are those of `fit_table`."""
     _check_size(table, table.records.count)
     unused = {table.position(name): "you asked to ignore it" for name in ignore}
     if label is not None:
         unused[table.position(label)] = "it is the label"
     forced = {table.position(name) for name in use}
-    for j in forced & unused.keys():
+    if clashes := forced & unused.keys():
+        j = min(clashes)
         raise ValueError(f"cannot --use {quoted(table.columns[j])}, because {unused[j]}")
     found = survey(table)
     _check_size(table, found.rows)
@@ -65,7 +71,7 @@ def gather(
     if _ends_with_totals(X[usable]):
         last = int(np.flatnonzero(usable)[-1])
         usable[last], left_out[lines[last]] = False, "it is the sum of the rows above"
-    return Training(
+    return UsableData(
         features=tuple(table.columns[j] for j in notations),
         units=tuple(notation.unit for notation in notations.values()),
         normal=X[usable & is_normal],

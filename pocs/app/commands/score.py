@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from pocs.app.flags import add_reading_flags, open_table
+from pocs.app.commands.flags import add_reading_flags, open_table
 from pocs.app.outputs import check_outputs
 
 

@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 from typing import Any
 
-from pocs.app.flags import add_reading_flags, open_table
+from pocs.app.commands.flags import add_reading_flags, open_table
 from pocs.app.outputs import check_outputs, replacing
 
 
@@ -54,8 +54,17 @@ def run(options: argparse.Namespace) -> None:
     from pocs.app.fitting import fit_table
     from pocs.app.model_file import model_text
 
-    names = "false_alarm_rate", "label", "normal", "ignore", "use", "folds", "per_feature", "seed"
-    fit = fit_table(table, **{name: getattr(options, name) for name in names})
+    fit = fit_table(
+        table,
+        false_alarm_rate=options.false_alarm_rate,
+        label=options.label,
+        normal=options.normal,
+        ignore=options.ignore,
+        use=options.use,
+        folds=options.folds,
+        per_feature=options.per_feature,
+        seed=options.seed,
+    )
     with ExitStack() as files:  # they close in reverse, so the model is replaced last of all
         files.enter_context(replacing(options.output)).write(model_text(fit))
         if options.report is not None:

@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.neighbors import NearestNeighbors
 
 from pocs._checks import Floats, Ints
-from pocs.calibration.scaling import Scaler
 from pocs.calibration.surrogates import wide_gaussian
-from pocs.svm.kernels import squared_distances
+from pocs.detector.scaling import Scaler
 
 FOLDS = 5
 MAX_TRAIN_ROWS = 2000  # for each fold's model; past this, the ranking hardly improves
 MAX_SEARCH_ROWS = 600  # for each model that the search tries
 MAX_JUDGE_ROWS = 300  # of each kind, for each fold, to judge those models by
 TRIM, TRIM_NEIGHBOUR = 0.02, 10
+SAME_DISTANCE = 1e-6  # between scaled rows. Rounding must not decide which of two is trimmed
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +23,18 @@ class Fold:
 
     Attributes
     ----------
-    own : the positions of the rows that this member must not see.
-    train : the other rows, in random order, less the most isolated.
-    normal : a sample of its own rows.
-    artificial : stand-ins for outliers.
-    outliers : the known outliers, if any.
-    scale : one over the total variance of `train`, the unit in which gamma is searched.
+    own : ndarray of int
+        The positions of the rows that this member must not see.
+    train : ndarray
+        The other rows, in random order, less the most isolated.
+    normal : ndarray
+        A sample of its own rows.
+    artificial : ndarray
+        Stand-ins for outliers.
+    outliers : ndarray
+        The known outliers, if any.
+    scale : float
+        One over the total variance of `train`, the unit in which gamma is searched.
     """
 
     own: Ints
@@ -43,6 +50,8 @@ def assign_folds(X: Floats, consecutive: bool, rng: np.random.Generator) -> Ints
     """Each row's fold. Copies of a row share one, since a copy in training would vouch for it."""
     _, first, copy_of = np.unique(X, axis=0, return_index=True, return_inverse=True)
     places = np.argsort(np.argsort(first))  # of the distinct rows, in order of appearance
+    if len(places) < 3:  # too few to hold any out
+        return np.zeros(len(X), dtype=np.int64)
     if not consecutive:
         places = rng.permutation(len(places))[places]
     return (places * min(FOLDS, len(places)) // len(places))[copy_of.ravel()]
@@ -56,8 +65,9 @@ def without_isolated(rows: Floats) -> Floats:
     dropped = round(TRIM * len(rows))
     if dropped == 0:
         return rows
-    reach = np.partition(squared_distances(rows, rows), TRIM_NEIGHBOUR)[:, TRIM_NEIGHBOUR]
-    return rows[reach <= np.sort(reach)[-dropped - 1]]
+    distances, _ = NearestNeighbors(n_neighbors=TRIM_NEIGHBOUR).fit(rows).kneighbors()
+    reach = distances[:, -1]
+    return rows[reach <= np.sort(reach)[-dropped - 1] + SAME_DISTANCE]
 
 
 def make_folds(
@@ -68,8 +78,8 @@ def make_folds(
     outliers = rng.permutation(outliers)[:MAX_JUDGE_ROWS]
     for number in range(numbers.max() + 1):
         own, others = np.flatnonzero(numbers == number), np.flatnonzero(numbers != number)
-        if numbers.max() < 2:  # one distinct row, or two, leave nothing to hold out
-            others = np.arange(len(X))
+        if not len(others):
+            others = own
         scaler = Scaler.fit(X[others])
         train = scaler(X[rng.permutation(others)[:MAX_TRAIN_ROWS]])
         folds.append(

@@ -1,24 +1,24 @@
-"""One width for each column, learned from known outliers.
+"""One bandwidth for each column, learned from known outliers.
 
-A *tilt* holds log₁₀ of each column's gamma relative to the rest, so its mean is zero.
+A column's *log weight* is log₁₀ of its gamma relative to the other columns'. Their mean is zero.
 """
 
 import numpy as np
 from scipy.special import expit
 
 from pocs._checks import Floats
-from pocs.calibration.members import Bumps
 from pocs.calibration.surrogates import neighbours
+from pocs.detector.members import Bumps
 from pocs.search import minimize
 
-REACH = 1.5  # how far the swarm may move a column from the first guess, in powers of ten
+MAX_CHANGE = 1.5  # how far the swarm may move a log weight from the first guess
 PENALTY = 0.05
 FIT_ROWS, JUDGE_ROWS = 200, 100
 
 
-def tilted(tilt: Floats, rows: Floats) -> Floats:
-    """Relative gammas for a tilt, such that `rows` keep the total variance that they had."""
-    weights, variances = 10**tilt, rows.var(axis=0)
+def relative_gammas(log_weights: Floats, rows: Floats) -> Floats:
+    """The weights, scaled so that `rows` keep the total variance that they had."""
+    weights, variances = 10**log_weights, rows.var(axis=0)
     return weights * variances.sum() / (variances @ weights) if variances.any() else weights
 
 
@@ -28,8 +28,8 @@ def first_guess(rows: Floats, outliers: Floats) -> Floats:
     usual = np.mean((rows[:, None] - rows[neighbours(rows, rows, k + 1)[:, 1:]]) ** 2, axis=(0, 1))
     theirs = np.mean((outliers[:, None] - rows[neighbours(outliers, rows, k)]) ** 2, axis=(0, 1))
     floor = 0.05 * usual.mean() or 1.0  # so that a column which hardly varies cannot take over
-    tilt = np.log10((theirs + floor) / (usual + floor))
-    return tilt - tilt.mean()
+    log_weights = np.log10((theirs + floor) / (usual + floor))
+    return log_weights - log_weights.mean()
 
 
 def refinement(rows: Floats, outliers: Floats, guess: Floats, seed: int) -> Floats:
@@ -40,7 +40,7 @@ def refinement(rows: Floats, outliers: Floats, guess: Floats, seed: int) -> Floa
 
     def cost(position: Floats) -> float:
         log_multiple, change = position[0], position[1:]
-        gammas = 10**log_multiple * scale * tilted(guess + change, train)
+        gammas = 10**log_multiple * scale * relative_gammas(guess + change, train)
         scores = Bumps.fit(train, gammas, nu=0.3).log_scores(judged)
         # 1 - AUC with its steps smoothed: a few outliers would leave the swarm on a plateau.
         softness = np.ptp(np.quantile(scores[:n], [0.25, 0.75])) / 4 + 1e-9
@@ -49,7 +49,7 @@ def refinement(rows: Floats, outliers: Floats, guess: Floats, seed: int) -> Floa
 
     found = minimize(
         lambda positions: [cost(position) for position in positions],
-        [(-0.5, 1.5)] + [(-REACH, REACH)] * len(guess),
+        [(-0.5, 1.5)] + [(-MAX_CHANGE, MAX_CHANGE)] * len(guess),
         seed=seed,
         particles=16,
         generations=15,

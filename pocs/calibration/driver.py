@@ -25,12 +25,20 @@ class Calibration:
 
     Attributes
     ----------
-    kernel, nu : the best candidate.
-    cost : its cost.
-    ties : how many other candidates had exactly that cost.
-    flat : True if every candidate had the same cost, so that the choice means nothing.
-    stopped : why the search ended, as in `minimize`.
-    history : every evaluation. Its positions are (gamma, nu), or (degree, c, nu).
+    kernel : Kernel
+        The best candidate's kernel.
+    nu : float
+        Its ν.
+    cost : float
+        Its cost.
+    ties : int
+        How many other candidates had exactly that cost.
+    flat : bool
+        True if every candidate had the same cost, so that the choice means nothing.
+    stopped : str
+        Why the search ended, as in `minimize`.
+    history : History
+        Every evaluation. Its positions are (gamma, nu), or (degree, c, nu).
     """
 
     kernel: Kernel
@@ -81,21 +89,33 @@ def calibrate(
 
     Parameters
     ----------
-    train, tune : normal rows.
-    outliers : abnormal rows, for the objectives that use them.
-    objective : the name of a built-in objective, or your own function, which takes
+    train, tune : array_like
+        Normal rows.
+    outliers : array_like, optional
+        Abnormal rows, for the objectives that use them.
+    objective : str or callable, default="positive_rate"
+        The name of a built-in objective, or your own function, which takes
         `(model, tune, outliers)` and returns a cost. Lower is better.
-    search : "pso", "grid", "moving-grid" or "random". Both grids default to the paper's 1,000
-        values of gamma and 15 of ν, but a full grid shrinks to fit `evaluations`.
-    solver : "smo", "libsvm" or "cvxpy".
-    seed : the same seed gives the same result, whatever `n_jobs` is.
-    n_jobs : how many candidates to fit at once; -1 uses every core.
-    kernel : "rbf" searches gamma and ν. "polynomial" searches the degree, c and ν.
-    log_gamma : search gamma on a log scale.
-    gamma_range, nu_range, degree_range, c_range : (low, high). Equal ends fix a parameter.
-    cache_mb : the memory for kernel values and distances.
-    **options : passed to `minimize`, such as `particles`, `generations`, `evaluations`, `axes`
-        or `progress`.
+    search : str, default="pso"
+        "pso", "grid", "moving-grid" or "random". Both grids default to the paper's 1,000 values of
+        gamma and 15 of ν, but a full grid shrinks to fit `evaluations`.
+    solver : str, default="smo"
+        "smo", "libsvm" or "cvxpy".
+    seed : int, default=0
+        The same seed gives the same result, whatever `n_jobs` is.
+    n_jobs : int, default=1
+        How many candidates to fit at once; -1 uses every core.
+    kernel : str, default="rbf"
+        "rbf" searches gamma and ν. "polynomial" searches the degree, c and ν.
+    log_gamma : bool, default=False
+        Search gamma on a log scale.
+    gamma_range, nu_range, degree_range, c_range : tuple of float, optional
+        (low, high). Equal ends fix a parameter.
+    cache_mb : float, default=256
+        The memory for kernel values and distances.
+    **options
+        Passed to `minimize`, such as `particles`, `generations`, `evaluations`, `axes` or
+        `progress`.
     """
     train = as_rows("train", train)
     width = train.shape[1]
@@ -133,8 +153,16 @@ def calibrate(
         if box.whole:
             positions = box.candidates(found.history.positions)
             found = Result.of(replace(found.history, positions=positions), found.stopped)
-        chosen = (kernel_at(found.x), float(found.x[-1]), found.fun, found.ties, found.flat)
-        return Calibration(*chosen, found.stopped, found.history, partial(task.fit, found.x))
+        return Calibration(
+            kernel=kernel_at(found.x),
+            nu=float(found.x[-1]),
+            cost=found.fun,
+            ties=found.ties,
+            flat=found.flat,
+            stopped=found.stopped,
+            history=found.history,
+            _fit=partial(task.fit, found.x),
+        )
 
     def f(positions: Floats) -> Floats:
         return cost(box.candidates(positions))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from pocs._checks import Floats
-from pocs.calibration.scaling import Scaler
+from pocs.detector.scaling import Scaler
 from pocs.svm import RBF, solve_one_class
 from pocs.svm.kernels import squared_distances
 

@@ -12,9 +12,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pocs._checks import Floats, Ints, as_jobs, as_number, check_choice
-from pocs.calibration import selection, thresholds
-from pocs.calibration.folds import make_folds
-from pocs.calibration.members import Member
+from pocs.detector import bandwidth_search, thresholds
+from pocs.detector.bandwidth_search import WeightedFold
+from pocs.detector.folds import make_folds
+from pocs.detector.members import Member
 from pocs.search import Result, SearchInterrupted
 
 MIN_PER_FEATURE_ROWS, MIN_PER_FEATURE_OUTLIERS = 15, 5
@@ -37,22 +38,34 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
 
     Parameters
     ----------
-    false_alarm_rate : the fraction of normal rows that may be called outliers.
-    per_feature : learn a kernel width for each column. It needs at least 5 known outliers.
-    random_state : the same seed gives the same detector, whatever `n_jobs` is.
-    n_jobs : how many candidates to try at once; -1 uses every core.
-    folds : "random", or "consecutive" for rows in time order, where neighbours are alike.
+    false_alarm_rate : float, default=0.05
+        The fraction of normal rows that may be called outliers.
+    per_feature : bool, default=False
+        Learn a kernel width for each column. It needs at least 5 known outliers.
+    random_state : int or RandomState, default=0
+        The same seed gives the same detector, whatever `n_jobs` is.
+    n_jobs : int, default=1
+        How many candidates to try at once; -1 uses every core.
+    folds : str, default="random"
+        "random", or "consecutive" for rows in time order, where neighbours are alike.
 
     Attributes
     ----------
-    gamma_, nu_ : the chosen parameters. Gamma applies to the scaled columns.
-    feature_weights_ : each column's gamma relative to the others'. Their mean is 1.
-    history_ : every evaluation of the search. Positions are (gamma, nu), followed under
-        `per_feature` by the trust placed in a first guess at the widths and in its refinement.
-    bounds_ : a (low, high) pair for each axis of that search.
-    held_out_scores_ : each training row's score from the model that did not see it.
-    offset_ : the threshold on `score_samples`.
-    members_ : the folds' models.
+    gamma_, nu_ : float
+        The chosen parameters. Gamma applies to the scaled columns.
+    feature_weights_ : ndarray
+        Each column's gamma relative to the others'. Their mean is 1.
+    history_ : History
+        Every evaluation of the search. Positions are (gamma, nu), followed under `per_feature` by
+        the trust placed in a first guess at the widths and in its refinement.
+    bounds_ : ndarray
+        A (low, high) pair for each axis of that search.
+    held_out_scores_ : ndarray
+        Each training row's score from the model that did not see it.
+    offset_ : float
+        The threshold on `score_samples`.
+    members_ : list of Member
+        The folds' models.
     """
 
     def __init__(
@@ -88,13 +101,16 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         seed = int(check_random_state(self.random_state).randint(2**30))
         folds = make_folds(rows, known, self.folds == "consecutive", np.random.default_rng(seed))
         with Parallel(as_jobs(self.n_jobs), prefer="threads") as pool:
-            trials = selection.make_trials(folds, per_feature, seed, pool)
+            if per_feature:
+                weighted = bandwidth_search.learn_weights(folds, seed, pool)
+            else:
+                weighted = bandwidth_search.weigh_equally(folds)
             try:
-                found = selection.select(trials, seed, pool)
+                found = bandwidth_search.search(weighted, seed, pool)
             except SearchInterrupted as interrupt:
-                self._adopt(rows, trials, interrupt.result)
+                self._fit_members(rows, weighted, interrupt.result)
                 raise SearchInterrupted(self, "the best candidate so far was fitted") from None
-        self._adopt(rows, trials, found)
+        self._fit_members(rows, weighted, found)
         return self
 
     def score_samples(self, X: ArrayLike) -> Floats:
@@ -156,19 +172,19 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
             warnings.warn(message, CalibrationWarning, stacklevel=3)
         return bool(self.per_feature) and enough
 
-    def _adopt(self, X: Floats, trials: list[selection.Trial], found: Result) -> None:
+    def _fit_members(self, X: Floats, weighted: list[WeightedFold], found: Result) -> None:
         """Fit the folds' models at the best position, and set the threshold from their scores."""
-        members = [Member(trial.fold.scaler, trial.fit(found.x)) for trial in trials]
-        scores = np.empty(len(X))
-        for trial, member in zip(trials, members, strict=True):
-            scores[trial.fold.own] = member.log_scores(X[trial.fold.own])
-        units = np.ones(len(found.x))
-        units[0] = np.mean([trial.fold.scale for trial in trials])
+        members, scores = [], np.empty(len(X))
+        for each in weighted:
+            members.append(Member(each.fold.scaler, each.fit(found.x)))
+            scores[each.fold.own] = members[-1].log_scores(X[each.fold.own])
+        units = np.ones(len(found.x))  # of the search's axes
+        units[0] = np.mean([each.fold.scale for each in weighted])
         weights = np.exp(np.mean([np.log(member.bumps.gammas) for member in members], axis=0))
 
         self.members_, self.held_out_scores_ = members, scores
         self.gamma_, self.nu_ = float(found.x[0] * units[0]), float(found.x[1])
         self.feature_weights_ = weights / weights.mean()
         self.history_ = replace(found.history, positions=found.history.positions * units)
-        self.bounds_ = np.array(selection.bounds(trials)) * units[:, None]
+        self.bounds_ = np.array(bandwidth_search.bounds(weighted)) * units[:, None]
         self.offset_ = thresholds.threshold(scores, self.false_alarm_rate)

@@ -39,7 +39,9 @@ def run(options: argparse.Namespace) -> None:
     """Run the experiment and print it. After Ctrl-C, print the runs that had finished."""
     from pocs import SearchInterrupted, paper
 
-    available = ["diabetes", "vehicle"] + ["tremor"] * bool(os.environ.get(TREMOR_VARIABLE))
+    available = ["diabetes", "vehicle"]
+    if os.environ.get(TREMOR_VARIABLE):
+        available.append("tremor")
     try:
         runs = paper.reproduce(
             dataset=options.dataset or available,

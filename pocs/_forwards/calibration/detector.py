@@ -1,0 +1,5 @@
+"""Forwards to `pocs.detector`."""
+
+from pocs.detector import CalibrationWarning, OneClassDetector
+
+__all__ = ["CalibrationWarning", "OneClassDetector"]
