@@ -7,13 +7,9 @@ a linear system for them is cheap.
 
 import math
 
-import numpy as np
-
 from pocs._checks import Floats, Ints
-from pocs.svm.compiled import helper, inlined
+from pocs.svm.compiled import helper
 from pocs.svm.dual import Iterate
-from pocs.svm.kernel_cache import KernelCache, load_row
-from pocs.svm.kernels import Record
 
 MAX_FREE = 400
 LONGEST = 1e100  # a move along a level direction is cut to this, so that it cannot overflow
@@ -34,23 +30,6 @@ def list_free(beta: Floats, lower: Floats, upper: Floats, free: Ints) -> int:
             free[count] = k
             count += 1
     return count
-
-
-@inlined
-def newton_step(at: Iterate, free: Ints, cache: KernelCache, kernel: Record, flat: float) -> bool:
-    """Move the `free` rows of `at`, and leave the change pending. True if a bound stopped them."""
-    count, G, rows, slot_of = len(free), at.G, cache.rows, cache.slot_of
-    K, L = np.empty((count, count)), np.empty((count, count))
-    g, d = np.empty(count), np.empty(count)
-    for a in range(count):
-        k = free[a]
-        if slot_of[k] < 0:
-            load_row(cache, kernel, k, k)
-        g[a] = G[k]
-        for b in range(count):
-            K[a, b] = rows[slot_of[k], free[b]]
-    newton_direction(d, K, g, L, 100 * flat)
-    return move_free_rows(at, free, d, K, g)
 
 
 @helper

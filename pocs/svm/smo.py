@@ -16,7 +16,7 @@ from pocs.svm.compiled.threads import run_stoppably
 from pocs.svm.dual import Answer, Dual, Effort, Iterate, least_curvature, most_violating_pair
 from pocs.svm.kernel_cache import KernelCache, add_rows, load_row, make_cache
 from pocs.svm.kernels import Record, to_record
-from pocs.svm.newton import MAX_FREE, list_free, newton_price, newton_step
+from pocs.svm.newton import MAX_FREE, list_free, move_free_rows, newton_direction, newton_price
 
 PLAIN_STEPS = 20  # for each row. Most lone fits are done by then, with no need of Newton steps
 
@@ -85,7 +85,17 @@ def descend(
             price = newton_price(count, len(G))
             # A Newton step that hit a bound is finished at once for the other rows, even in debt.
             if count > 2 and count <= MAX_FREE and (credit >= price or hit_a_bound):
-                hit_a_bound = newton_step(at, free[:count], cache, kernel, flat)
+                K, L = np.empty((count, count)), np.empty((count, count))
+                g, d = np.empty(count), np.empty(count)
+                for a in range(count):  # the free rows' part of G and of the kernel matrix
+                    k = free[a]
+                    if slot_of[k] < 0:
+                        load_row(cache, kernel, k, k)
+                    g[a] = G[k]
+                    for b in range(count):
+                        K[a, b] = rows[slot_of[k], free[b]]
+                newton_direction(d, K, g, L, 100 * flat)
+                hit_a_bound = move_free_rows(at, free, d, K, g)
                 is_pending, credit = True, credit - price
                 newton_due += 0 if hit_a_bound else 2
                 continue

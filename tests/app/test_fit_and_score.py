@@ -11,6 +11,7 @@ import pytest
 
 from pocs import CalibrationWarning, OneClassDetector
 from pocs.app import fit_table, load_model, report, report_html, score_table, write_scores
+from pocs.app.spreadsheets import as_csv
 from pocs.app.tables import table
 
 
@@ -61,6 +62,13 @@ def test_text_stays_text(fitted):
     write_scores(fitted, frame.to_csv(index=False).encode(), file := io.StringIO())
     expected = ["'=1+1", "'+A1", "'-2+3", "'@x", *cells[4:]]
     assert [row["'=id"] for row in rows(file.getvalue())] == expected
+
+
+def test_only_what_a_spreadsheet_would_split_is_quoted():
+    cells = ["plain", "a;b", "a\tb", "a,b", 'a"b', "a\rb", "a;\t\r\nb", None]
+    text = as_csv(pd.DataFrame({"id": cells, "x": 0.1}), header=True)
+    quoted = ['"a;b"', '"a\tb"', '"a,b"', '"a""b"', '"a\rb"', '"a;\t\r\nb"']
+    assert text == "id,x\n" + "".join(f"{field},0.1\n" for field in ["plain", *quoted, ""])
 
 
 def test_labels_and_the_report(pocs, readings):

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize(
     ("module", "right", "wrong", "chapter"),
     [
-        ("svm/solve.py", "rho = (least + greatest) / 2", "rho = least * 1.001", "06-*"),
+        ("svm/dual.py", "return (G[i] + G[j]) / 2", "return G[j] * 1.001", "06-*"),
         ("search/equations.py", "return 2 / abs(", "return 2.01 / abs(", "09-*"),
     ],
 )

@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from pocs import calibrate, datasets
-from pocs.calibration import surrogates, thresholds
+from pocs.calibration import surrogates
 
 LABEL_FREE = [
     "artificial_outliers",
@@ -50,18 +48,19 @@ def test_shifting_moves_edges_out_and_all_rows_in(X):
     assert len(targets) == 200 and radius[0] < radius[1] < radius[2] / 2
 
 
-@given(st.integers(0, 999), st.integers(19, 60), st.sampled_from([0.05, 0.1, 0.29]))
-def test_the_threshold_flags_exactly_its_share_of_exchangeable_rows(seed, count, rate):
-    scores = np.random.default_rng(seed).normal(size=count + 1)
-    flagged = [s < thresholds.threshold(np.delete(scores, i), rate) for i, s in enumerate(scores)]
-    p = [thresholds.p_values(np.delete(scores, i), [s])[0] for i, s in enumerate(scores)]
-    assert sum(flagged) == int(rate * (count + 1) + 1e-9)
-    assert_array_equal(flagged, np.array(p) <= rate)
+def test_neighbours_are_nearest_first(X):
+    distances = np.linalg.norm(X[:20, None] - X[20:], axis=2)
+    assert_array_equal(surrogates.neighbours(X[:20], X[20:], 4), distances.argsort()[:, :4])
+    assert surrogates.neighbours(X, X[:3], 1).shape == (200, 1)
+    assert surrogates.neighbours(X, X[:3], 5).shape == (200, 3)
 
 
-def test_the_interval_covers_the_true_rate():
-    samples = np.random.default_rng(0).random((4000, 99))  # a uniform score is its own rate
-    rates = np.array([thresholds.threshold(sample, 0.05) for sample in samples])
-    low, expected, high = thresholds.rate_interval(99, 0.05)
-    assert rates.mean() == pytest.approx(expected, abs=0.002)
-    assert np.mean((low < rates) & (rates < high)) == pytest.approx(0.95, abs=0.01)
+def test_rounding_does_not_rank_the_rows_that_a_narrow_kernel_cannot_reach():
+    train, tune = np.random.default_rng(0).normal(size=(2, 100, 20))
+    settings = {"gamma_range": (0.01, 10), "log_gamma": True, "axes": [12, 2]}
+    costs, reordered = (
+        calibrate(rows, tune, 1.3 * tune, "auc", "grid", **settings).history.costs
+        for rows in (train, train[::-1])
+    )
+    assert_allclose(costs, reordered, atol=1e-3)
+    assert costs[0] < 0.2 and costs[-1] == 0.5

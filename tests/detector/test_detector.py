@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import pocs
 from pocs import CalibrationWarning, OneClassDetector, datasets
-from pocs.calibration import selection
+from pocs.detector import bandwidth_search
 from pocs.metrics import auc
 
 
@@ -183,7 +183,7 @@ def test_data_frames_and_pipelines(X):
 
 
 def test_ctrl_c_leaves_a_fitted_detector(X, monkeypatch):
-    cost, calls = selection._cost, []
+    cost, calls = bandwidth_search.cost, []
 
     def interrupted(*arguments):
         calls.append(1)
@@ -191,7 +191,7 @@ def test_ctrl_c_leaves_a_fitted_detector(X, monkeypatch):
             raise KeyboardInterrupt
         return cost(*arguments)
 
-    monkeypatch.setattr(selection, "_cost", interrupted)
+    monkeypatch.setattr(bandwidth_search, "cost", interrupted)
     detector = OneClassDetector()
     with pytest.raises(pocs.SearchInterrupted):
         detector.fit(X)

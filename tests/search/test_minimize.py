@@ -1,9 +1,15 @@
+import io
+import sys
+import warnings
+from functools import partial
+
 import numpy as np
 import pytest
+import tqdm
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize
 
-from pocs import SearchInterrupted, minimize
+from pocs import SearchInterrupted, Swarm, _progress, minimize
 from pocs.search.landscapes import ackley, rastrigin, rosenbrock, sphere
 
 BOX = [(-5, 5), (-5, 5)]
@@ -118,11 +124,78 @@ def test_progress_goes_to_standard_error(capsys):
 
 
 @pytest.mark.parametrize(
+    ("module", "terminal", "shown"),
+    [("io", False, False), ("io", True, True), ("ipykernel.iostream", False, True)],
+    ids=["a log", "a terminal", "a notebook"],
+)
+def test_a_bar_appears_unasked_only_where_it_is_watched(monkeypatch, module, terminal, shown):
+    stream = type("Stream", (io.StringIO,), {"__module__": module, "isatty": lambda _: terminal})()
+    monkeypatch.setattr(sys, "stderr", stream)
+    monkeypatch.setattr(_progress, "QUIET_SECONDS", 0)
+    # tqdm has already read the TQDM_DISABLE that keeps bars out of the chapters.
+    monkeypatch.setattr("tqdm.tqdm", partial(tqdm.tqdm, disable=False))
+    minimize(sphere, BOX)
+    assert ("evaluations" in stream.getvalue()) == shown
+
+
+@pytest.mark.parametrize(
+    "corners",
+    [
+        ([-5, -5], [5, 5]),
+        (np.full(2, -5), np.full(2, 5)),
+        ([-5, 0], [5, 10]),
+        [[-5, -5], [5, 5]],
+        ((-5, -5), (5, 5)),
+        np.array([[-5, -5], [5, 5]]),
+    ],
+)
+def test_bounds_that_look_like_two_corners_get_a_warning(corners):
+    for search in (partial(minimize, sphere), Swarm):
+        with pytest.warns(UserWarning, match=r"first axis from -5 to .*zip\(low, high\)"):
+            search(corners)
+
+
+@pytest.mark.parametrize(
+    "pairs", [[(1, 1), (2, 2)], ([-5, 5], [-5, 5]), [[0, 1], [2, 3]], ((0, 1), (2, 3))]
+)
+def test_bounds_that_are_plainly_pairs_get_none(pairs):
+    with warnings.catch_warnings(action="error"):
+        found = minimize(sphere, pairs)
+    assert_allclose(found.x, np.clip(0, *np.transpose(pairs)), atol=1e-3)
+
+
+@pytest.mark.parametrize("method", ["pso", "random"])
+@pytest.mark.parametrize("size", [2, 3, 10])
+@pytest.mark.parametrize(
+    "for_one", [lambda x: x[0] ** 2 + x[1] ** 2, lambda x: sum(x**2), optimize.rosen]
+)
+def test_a_cost_for_one_position_is_refused_even_when_its_shape_fits(method, size, for_one):
+    with pytest.raises(ValueError, match="written for one position"):
+        minimize(for_one, [(-5, 5)] * size, method, particles=size)
+
+
+def test_as_many_particles_as_axes_is_otherwise_ordinary():
+    swarm = Swarm(BOX, particles=2)
+    for _ in range(30):
+        swarm.tell(sphere(swarm.ask()))
+    assert_array_equal(minimize(sphere, BOX, particles=2).history.costs, swarm.history.costs)
+    with pytest.raises(IndexError):
+        minimize(lambda s: s[:, 7], BOX, particles=2)
+
+
+def test_a_budget_may_end_within_a_generation():
+    history = minimize(sphere, BOX, evaluations=130).history
+    assert_array_equal(history.positions, minimize(sphere, BOX).history.positions[:130])
+    assert np.bincount(history.generations).tolist() == [0, 60, 60, 10]
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ({"bounds": [(1, 0)]}, r"bounds\[0\] has its low end 1 above"),
         ({"bounds": [(0, np.inf)]}, "bounds must be finite"),
         ({"bounds": (0, 1)}, r"list of \(low, high\) pairs"),
+        ({"bounds": ([0, 0, 0], [1, 1, 1])}, "as pyswarms takes"),
         ({"log": True}, "must be positive on a log scale"),
         ({"method": "annealing"}, "method must be one of"),
         ({"particles": 0}, "particles must be a whole number"),

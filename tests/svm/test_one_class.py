@@ -163,7 +163,7 @@ def test_the_model_keeps_its_own_copy_of_the_rows(X):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"nu": 0}, r"nu must be in \(0, 1\], got 0"),
+        ({"nu": 0}, r"nu must be in \(0, 1\], got 0; .*hard margin.* any nu ≤ 1/n, .* 1/200"),
         ({"nu": 1.5}, "nu .* got 1.5"),
         ({"nu": np.nan}, "nu .* got nan"),
         ({"nu": "0.1"}, "nu .* got '0.1'"),

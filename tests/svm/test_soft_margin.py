@@ -1,10 +1,12 @@
 from dataclasses import replace
 
+import cvxpy
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.svm import SVC
 
 import pocs
@@ -38,6 +40,34 @@ def test_smo_and_cvxpy_agree_and_are_optimal(seed, rows, log_C, kernel):
     report = pocs.kkt_report(ours, X, y)
     assert report.satisfied(1e-7)
     assert report.primal == pytest.approx(ours.objective, rel=1e-5)
+
+
+def one_against_the_rest(data):
+    return data.data, np.where(data.target == 1, 1, -1)
+
+
+@pytest.mark.parametrize(
+    ("data", "C"),
+    [
+        (one_against_the_rest(load_wine()), 1),
+        (one_against_the_rest(load_wine()), 100),
+        (one_against_the_rest(load_breast_cancer()), 1),
+        (datasets.gaussian_clusters(80, 1.5), 1e6),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::pocs.SolverWarning")  # rounding decides if it gets 14 digits
+def test_cvxpy_solves_duals_whose_coefficients_grow_large(data, C):
+    ours, theirs = (solve_soft_margin(*data, C, solver=name) for name in ("smo", "cvxpy"))
+    assert theirs.objective == pytest.approx(ours.objective, rel=1e-6)
+    assert_allclose(theirs.decision_function(data[0]), ours.decision_function(data[0]), atol=1e-3)
+
+
+def test_an_inaccurate_answer_from_cvxpy_is_not_converged(monkeypatch):
+    X, y = datasets.gaussian_clusters()
+    assert solve_soft_margin(X, y, 1, solver="cvxpy").converged
+    monkeypatch.setattr(cvxpy.Problem, "status", cvxpy.OPTIMAL_INACCURATE)
+    with pytest.warns(pocs.SolverWarning, match="cvxpy stopped short"):
+        assert not solve_soft_margin(X, y, 1, solver="cvxpy").converged
 
 
 def test_two_rows_in_closed_form(solver):

@@ -7,9 +7,18 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.svm import OneClassSVM
 
-from pocs import RBF, datasets, solve_one_class
+from pocs import RBF, SolverWarning, datasets, solve_one_class
+from pocs.svm import batches, sweep
 from pocs.svm.screening import gamma_that_rejects_all
 from pocs.svm.sweep import Sweep, kernel_at
+
+
+@pytest.fixture(autouse=True)
+def without_the_fallback(monkeypatch):
+    """A sweep refits alone what its chains give up, which would hide broken chains from a test."""
+    real = sweep.fit_alone
+    monkeypatch.setattr(sweep, "fit_alone", lambda *_: pytest.fail("the chains gave up"))
+    return real
 
 
 def scattered(count, seed=0):
@@ -52,7 +61,35 @@ def test_polynomial_candidates(X):
 
 def test_training_rows_on_the_boundary_are_inside(X):
     candidates = scattered(30)
-    assert (1 - Sweep(X, X).inside(candidates).mean(axis=1) <= candidates[:, 1]).all()
+    rejected, nu = 1 - Sweep(X, X).inside(candidates).mean(axis=1), candidates[:, 1]
+    assert (rejected <= nu).all()
+    assert_allclose(rejected[candidates[:, 0] < 0.1], nu[candidates[:, 0] < 0.1], atol=0.03)
+
+
+def test_what_the_chains_give_up_is_fitted_alone(X, monkeypatch, without_the_fallback):
+    candidates = scattered(6)
+    expected, solve_chains = Sweep(X, X).scores(candidates), batches.solve_chains
+
+    def giving_up(span, batch, *rest):
+        solve_chains(span, batch, *rest)
+        batch.plans["gave_up"][::2], batch.values[::2] = True, 99
+
+    monkeypatch.setattr(batches, "solve_chains", giving_up)
+    monkeypatch.setattr(sweep, "fit_alone", without_the_fallback)
+    assert_allclose(Sweep(X, X).scores(candidates), expected, atol=1e-6)
+
+
+def test_a_huge_polynomial_is_fitted_alone_to_get_its_warning(X, monkeypatch, without_the_fallback):
+    monkeypatch.setattr(sweep, "fit_alone", without_the_fallback)
+    with pytest.warns(SolverWarning, match="rounding may decide"):
+        Sweep(X + 1000, X).scores(np.array([[1, 1, 0.1], [3, 1, 0.1]]))
+
+
+def test_rho_is_the_midpoint_when_no_row_is_free():
+    train = np.array([[1.0], [2.0], [4.0], [8.0]])
+    candidates = np.array([[1, 0, nu] for nu in (0.3, 0.5, 0.75, 1)])  # the linear kernel
+    rho = -Sweep(train, np.zeros((1, 1))).scores(candidates)[:, 0]
+    assert_allclose(rho, [7 / 6 * 2, 1.5 * (2 + 4) / 2, 7 / 3 * (4 + 8) / 2, 3.75 * 8])
 
 
 @given(st.integers(0, 999), st.integers(1, 8), st.floats(0.01, 1))
@@ -69,7 +106,11 @@ def test_threads_change_no_bit_of_any_score(rows):
     train, queries = np.random.default_rng(0).normal(size=(2, rows, 3))
     one, three = Sweep(train, queries[:20]), Sweep(train, queries[:20], n_jobs=3)
     for seed in range(4):  # later batches start from the solutions of earlier ones
-        assert_array_equal(one.scores(scattered(50, seed)), three.scores(scattered(50, seed)))
+        candidates = scattered(50, seed)
+        scores = one.scores(candidates)
+        assert_array_equal(scores, three.scores(candidates))
+    alone = solve_one_class(train, candidates[0, 1], RBF(candidates[0, 0]))
+    assert_allclose(scores[0], alone.decision_function(queries[:20]), atol=1e-5)
 
 
 def test_later_batches_are_as_accurate_as_the_first(X):
@@ -85,8 +126,9 @@ def test_memory_is_bounded_by_the_cache_and_not_by_the_rows_squared():
     train = np.random.default_rng(0).normal(size=(4000, 3))  # its Gram matrix is 122 MB
     Sweep(train[:9], train[:9]).scores(scattered(2))  # compiling takes memory too
     tracemalloc.start()
-    Sweep(train, train[:50], cache_mb=4).scores(np.array([[0.1, 0.2]]))
-    solve_one_class(train, 0.2, cache_mb=4)
+    (scores,) = Sweep(train, train[:50], cache_mb=4).scores(np.array([[0.1, 0.2]]))
+    alone = solve_one_class(train, 0.2, RBF(0.1), cache_mb=4)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 12 * 2**20
+    assert_allclose(scores, alone.decision_function(train[:50]), atol=1e-6)
