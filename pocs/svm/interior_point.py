@@ -1,6 +1,7 @@
 """The dual as a cvxpy program, solved by Clarabel's interior-point method."""
 
 import warnings
+from contextlib import suppress
 
 import cvxpy as cp
 import numpy as np
@@ -9,15 +10,6 @@ from pocs._checks import Floats
 from pocs.svm.dual import Answer, Dual, Effort
 
 MAX_INTERIOR_STEPS = 500  # it needs about twenty
-CLARABEL = {
-    # The dual is always feasible and bounded. But its coefficients can grow very large, which
-    # Clarabel's own tolerances would take for proof that it is not.
-    "tol_infeas_abs": 0.0,
-    "tol_infeas_rel": 0.0,
-    "reduced_tol_infeas_abs": 0.0,
-    "reduced_tol_infeas_rel": 0.0,
-    "static_regularization_constant": 1e-13,  # the default blurs columns of very unlike sizes
-}
 
 
 def solve(dual: Dual, effort: Effort) -> Answer:
@@ -40,20 +32,12 @@ def solve(dual: Dual, effort: Effort) -> Answer:
     # psd_wrap: rounding gives a valid Gram matrix eigenvalues like -1e-16, which cvxpy refuses.
     objective = cp.Minimize(cp.quad_form(beta, cp.psd_wrap(K)) / 2 + q @ beta)
     problem = cp.Problem(objective, [total, floor, ceiling])
-    gap = effort.tol * 1e-5  # an interior point's error can be as large as the gap's square root
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Solution may be inaccurate")  # the caller warns
-            problem.solve(
-                solver=cp.CLARABEL,
-                max_iter=min(effort.max_iter, MAX_INTERIOR_STEPS),
-                tol_gap_abs=gap,
-                tol_gap_rel=gap,
-                tol_feas=max(gap, 1e-12),
-                **CLARABEL,
-            )
-    except cp.SolverError:
-        pass  # reported below, with the other ways of getting no answer
+    # An interior point's error can be as large as the square root of its duality gap. So we ask for
+    # a gap that rounding only just allows, and then for a wider one if this time it does not.
+    for gap in (effort.tol * 1e-5, effort.tol * 1e-3):
+        _run_clarabel(problem, gap, min(effort.max_iter, MAX_INTERIOR_STEPS))
+        if problem.status in (cp.OPTIMAL, cp.USER_LIMIT):
+            break
     if beta.value is None:
         raise ValueError(
             "cvxpy found no solution, because the dual is too ill-conditioned for it; "
@@ -66,6 +50,26 @@ def solve(dual: Dual, effort: Effort) -> Answer:
         iterations=problem.solver_stats.num_iters,
         converged=problem.status == cp.OPTIMAL,
     )
+
+
+def _run_clarabel(problem: cp.Problem, gap: float, max_iter: int) -> None:
+    """Solve `problem`. Its status and values say how that went, and the caller reports it."""
+    with warnings.catch_warnings(), suppress(cp.SolverError):
+        warnings.filterwarnings("ignore", "Solution may be inaccurate")
+        problem.solve(
+            solver=cp.CLARABEL,
+            max_iter=max_iter,
+            tol_gap_abs=gap,
+            tol_gap_rel=gap,
+            tol_feas=max(gap, 1e-12),
+            # The dual is always feasible and bounded. But its coefficients can grow very large,
+            # which Clarabel's own tolerances would take for proof that it is not.
+            tol_infeas_abs=0.0,
+            tol_infeas_rel=0.0,
+            reduced_tol_infeas_abs=0.0,
+            reduced_tol_infeas_rel=0.0,
+            static_regularization_constant=1e-13,  # the default blurs columns of unlike sizes
+        )
 
 
 def _settle(beta: Floats, lower: Floats, upper: Floats, floor: Floats, ceiling: Floats) -> Floats:

@@ -55,7 +55,6 @@ def one_against_the_rest(data):
         (datasets.gaussian_clusters(80, 1.5), 1e6),
     ],
 )
-@pytest.mark.filterwarnings("ignore::pocs.SolverWarning")  # rounding decides if it gets 14 digits
 def test_cvxpy_solves_duals_whose_coefficients_grow_large(data, C):
     ours, theirs = (solve_soft_margin(*data, C, solver=name) for name in ("smo", "cvxpy"))
     assert theirs.objective == pytest.approx(ours.objective, rel=1e-6)
