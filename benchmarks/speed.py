@@ -64,10 +64,15 @@ def calibrations() -> None:
     rows = {}
     for name, train, tune, options in _workloads():
         run = partial(pocs.calibrate, train, tune, **options)
-        candidates, ours = np.unique(run().history.positions, axis=0), median(run)
+        candidates = np.unique(run().history.positions, axis=0)
+        # We take turns with fifths of the loop, so that a change in the machine's pace hits both.
+        turns = [
+            (median(run, 3), once(partial(peers.plain_loop, train, tune, candidates[k::5])))
+            for k in range(5)
+        ]
+        ours, loop = float(np.mean(turns, axis=0)[0]), float(np.sum(turns, axis=0)[1])
         with mock.patch.object(Sweep, "_hopeless_gamma", np.inf):
             unscreened = median(run, 3)
-        loop = once(partial(peers.plain_loop, train, tune, candidates))
         rows[name] = {
             "candidates": len(candidates),
             "pocs, s": ours,

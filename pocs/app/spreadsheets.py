@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 FORMULA = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
-HARMLESS = re.compile(r" *([-+]?[\d.,]*\d[\d.,]*([eE][-+]?\d+)?%?|-+) *")
+HARMLESS = re.compile(r" *([-+]?[.,]*\d[\d.,]*([eE][-+]?\d+)?%?|-+) *")
 # Many spreadsheets start a new cell at a semicolon or a tab. `csv` quotes any field that holds a
 # character of its line ending, so it is given these as one, and the ending is then put right.
 QUOTED = ";\t\r\n"

@@ -102,7 +102,10 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         folds = make_folds(rows, known, self.folds == "consecutive", np.random.default_rng(seed))
         with Parallel(as_jobs(self.n_jobs), prefer="threads") as pool:
             if per_feature:
-                weighted = bandwidth_search.learn_weights(folds, seed, pool)
+                try:
+                    weighted = bandwidth_search.learn_weights(folds, seed, pool)
+                except SearchInterrupted:  # there is no candidate yet, and so nothing to keep
+                    raise KeyboardInterrupt from None
             else:
                 weighted = bandwidth_search.weigh_equally(folds)
             try:

@@ -56,7 +56,8 @@ def minimize(
     Parameters
     ----------
     f : callable
-        Takes an (n, d) array of positions, and returns their n costs.
+        Takes an (n, d) array of positions, and returns their n costs. If n equals d, the first
+        batch comes in two parts, which shows up a function that was written for one position.
     bounds : array_like
         A list with a (low, high) tuple for each of the d axes.
     method : str, default="pso"
@@ -139,7 +140,10 @@ def _evaluate_first(f: CostFunction, batch: Floats) -> Floats:
     try:
         return np.concatenate([_evaluate(f, part) for part in np.split(batch.copy(), [-1])])
     except (IndexError, ValueError) as error:
-        _evaluate(f, batch)  # if this fails too, the fault is another, and it speaks for itself
+        # A cost may need the whole swarm for reasons of its own. If so, it moves with the rows.
+        costs = _evaluate(f, batch.copy())
+        if np.allclose(_evaluate(f, np.roll(batch, 1, axis=0)), np.roll(costs, 1), atol=0):
+            return costs
         raise ValueError(
             f"the cost function works only on exactly {count} positions of {dimension} "
             "coordinates, so it seems to be written for one position; it receives them all at "

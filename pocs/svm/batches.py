@@ -44,7 +44,7 @@ class BatchSolver:
         self._caps, self._coordinates = np.ones(1), np.full((1, 2), 1e100)
 
     def solve(self, records: Records, nus: Floats, tol: float) -> tuple[Floats, Floats, Bools]:
-        """Each candidate's decision values, its boundary's width, and whether it was given up."""
+        """Each candidate's decision values, its tolerance, and whether it was given up."""
         order = np.lexsort((nus, records["c"], records["degree"], records["gamma"]))
         records, known = records[order], len(self._caps)
         caps = dual.one_class_caps(nus[order, None], np.array([1 / self._rows]))[:, 0]
@@ -76,10 +76,11 @@ class BatchSolver:
         unsort = order.argsort()
         return values[unsort], plans["tolerance"][unsort], plans["gave_up"][unsort]
 
-    def _run(self, batch: Batch, chain_ends: list[int]) -> None:
+    def _run(self, batch: Batch, cuts: list[int]) -> None:
+        """Solve the chains that lie between these `cuts`."""
         if len(self._caches) == 1:  # one call for all the chains
-            chain_ends = [0, len(batch.plans)]
-        waiting = deque(pairwise(chain_ends))
+            cuts = [0, len(batch.plans)]
+        waiting = deque(pairwise(cuts))
 
         def work(cache: KernelCache, query_cache: KernelCache, stop: Bools) -> None:
             while not stop[0]:

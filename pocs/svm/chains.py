@@ -57,9 +57,11 @@ def solve_chains(
         diagonal = diagonals[number if len(diagonals) > 1 else 0]
         at = Iterate(alpha, G, pending, lower, upper, diagonal)
         same_kernel = number == cached_kernel
-        free, capped = start_from(at, alphas[start], gradients[start], plan["start_cap"], cap)
+        free_count, capped_count = start_from(
+            at, alphas[start], gradients[start], plan["start_cap"], cap
+        )
 
-        if same_kernel and capped == 0 and not plans[m - 1]["gave_up"]:
+        if same_kernel and capped_count == 0 and not plans[m - 1]["gave_up"]:
             # No α touches either cap, so ν makes no difference: the model is the last one.
             for k in range(values.shape[1]):
                 values[m, k] = values[m - 1, k]
@@ -75,11 +77,12 @@ def solve_chains(
                 pending[k], G[k] = alpha[k], 0.0
 
         # Pairwise steps would need about three for each free row, so Newton may spend as much.
-        limits = Limits(plan["tolerance"], plan["least_curvature"], STEPS_PER_ROW * n, 3 * free)
+        credit = 3 * free_count
+        limits = Limits(plan["tolerance"], plan["least_curvature"], STEPS_PER_ROW * n, credit)
         steps, _ = descend(at, cache, kernels[number], limits, stop)
         plan["gave_up"] = steps == limits.max_steps
 
-        i, j = most_violating_pair(alpha, G, lower, upper, DUST * cap)
+        i, j = most_violating_pair(alpha, G, lower, upper, DUST)
         rho = choose_offset(G, i, j)
         for k in range(values.shape[1]):
             values[m, k] = -rho
@@ -90,7 +93,7 @@ def solve_chains(
 def start_from(
     at: Iterate, old: Floats, old_G: Floats, old_cap: float, cap: float
 ) -> tuple[int, int]:
-    """Make `at` a feasible copy of an old solution. Return how many α were free, and how many not.
+    """Make `at` a feasible copy of an old solution. Return its counts of free and of capped α.
 
     Each α at the old cap, or above the new one, moves to the new cap. Weight is then added where G
     is lowest, or taken from where it is highest, until the α sum to 1.
@@ -104,9 +107,9 @@ def start_from(
         missing -= moved
     for k in range(len(alpha)):
         G[k], lower[k], upper[k] = old_G[k], 0.0, cap
-        above_all += abs(old_G[k])
+        above_all += abs(old_G[k])  # `with_index` needs positive values
 
-    while abs(missing) > 0.01 * DUST:
+    while abs(missing) > DUST:
         sign, wall = (1.0, cap) if missing > 0 else (-1.0, 0.0)
         best = -1
         for k in range(len(alpha)):

@@ -18,7 +18,7 @@ from pocs._checks import Floats
 from pocs.svm import kernels
 
 ROUNDING = 8 * float(np.finfo(np.float64).eps)  # the relative error of a sum of kernel values
-DUST = 1e-12  # a coefficient this near a bound, relative to the largest, is on the bound
+DUST = 1e-12  # a coefficient this near a bound is on it. The unit is the total, or the largest
 FAR = 1e300  # stands in for infinity, which compiled code may not use
 FLAT = 1e-14  # the least curvature to believe, relative to the range of the kernel
 
@@ -61,9 +61,10 @@ class Dual:
 
     def snap(self, beta: Floats) -> Floats:
         """`beta` with whatever is only rounding away from a bound put on that bound."""
+        dust = DUST * max(self.total, np.abs(beta).max())
         to_lower, to_upper = beta - self.lower, self.upper - beta
         nearest = np.where(to_lower <= to_upper, self.lower, self.upper)
-        return np.where(np.minimum(to_lower, to_upper) <= DUST * np.abs(beta).max(), nearest, beta)
+        return np.where(np.minimum(to_lower, to_upper) <= dust, nearest, beta)
 
     def feasible_start(self) -> Floats:
         """A point that meets the constraints: rows are filled in order until the total is met."""

@@ -59,7 +59,10 @@ def forget_rows(cache: KernelCache) -> None:
 
 @helper
 def load_row(cache: KernelCache, kernel: Record, i: int, keep: int) -> None:
-    """Compute row `i` into the oldest slot that does not hold row `keep`."""
+    """Compute row `i` into the oldest slot that does not hold row `keep`, which is in use.
+
+    If no other row is in use, give `i` for that too.
+    """
     train, columns, has_distances, distances, farthest, rows, slot_of, row_in, oldest = cache
     slot = oldest[0]
     if row_in[slot] == keep:
@@ -88,11 +91,11 @@ def load_row(cache: KernelCache, kernel: Record, i: int, keep: int) -> None:
         write_distances(distances, train[i : i + 1], columns)
         source, lowest = 0, LOWEST
     # This is `arithmetic.expm1` in short passes, of which a wide kernel needs fewer.
-    passes = 0
+    passes, factor = 0, -gamma
     while lowest < -NEAR_ZERO:
-        passes, gamma, lowest = passes + 1, gamma / 8, lowest / 8
+        passes, factor, lowest = passes + 1, factor / 8, lowest / 8
     for k in range(length):
-        rows[slot, k] = expm1_near_zero(max(-gamma * distances[source, k], lowest))
+        rows[slot, k] = expm1_near_zero(max(factor * distances[source, k], lowest))
     for _ in range(passes):
         for k in range(length):
             rows[slot, k] = expm1_times_8(rows[slot, k])

@@ -11,14 +11,20 @@ from pocs._checks import Floats, Ints
 from pocs.svm.compiled import helper
 from pocs.svm.dual import Iterate
 
-MAX_FREE = 400
+MAX_FREE = 400  # with more free rows than this, a Newton step takes too long
+RIDGE = 100  # times the least curvature, since a Cholesky factor gathers more rounding than a pair
 LONGEST = 1e100  # a move along a level direction is cut to this, so that it cannot overflow
 
 
 @helper
-def newton_price(free: int, n: int) -> int:
-    """About how many pairwise steps on `n` rows take as long as one Newton step on `free`."""
-    return (free * free * (free + 108) // 36 + 200) // (n + 60) + free // 6 + 1
+def newton_price(count: int, n: int) -> int:
+    """About how many pairwise steps on `n` rows take as long as a Newton step on `count` of them.
+
+    The factor takes about count³ operations, a pairwise step about n, and updating G about
+    count × n. The constants are rough timings, and affect nothing but speed.
+    """
+    factorising = count * count * (count + 108) // 36 + 200
+    return factorising // (n + 60) + count // 6 + 1
 
 
 @helper

@@ -20,7 +20,7 @@ def gamma_that_rejects_all(train: Floats, queries: Floats, tol: float) -> float:
 
     `tol` is the widest that a model's boundary can be.
     """
-    level = 1 - 2 * tol * len(train)  # ρ ≥ 1/l, so this leaves room for the boundary's width
+    level = 1 - 2 * tol * len(train)  # ρ ≥ 1/n, so this leaves room for the boundary's width
     gamma, size = 1e-12, max(1, BLOCK // len(train))
     for start in range(0, len(queries), size):
         distances = distance_table(queries[start : start + size], train)

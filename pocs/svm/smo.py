@@ -16,7 +16,14 @@ from pocs.svm.compiled.threads import run_stoppably
 from pocs.svm.dual import Answer, Dual, Effort, Iterate, least_curvature, most_violating_pair
 from pocs.svm.kernel_cache import KernelCache, add_rows, load_row, make_cache
 from pocs.svm.kernels import Record, to_record
-from pocs.svm.newton import MAX_FREE, list_free, move_free_rows, newton_direction, newton_price
+from pocs.svm.newton import (
+    MAX_FREE,
+    RIDGE,
+    list_free,
+    move_free_rows,
+    newton_direction,
+    newton_price,
+)
 
 PLAIN_STEPS = 20  # for each row. Most lone fits are done by then, with no need of Newton steps
 
@@ -27,7 +34,7 @@ class Limits(NamedTuple):
     """What bounds one descent."""
 
     tolerance: float  # the KKT violation that is small enough
-    least_curvature: float
+    least_curvature: float  # the floor under every curvature
     max_steps: int
     credit: int  # what it may spend on Newton steps before it has earned any
 
@@ -38,19 +45,19 @@ def solve(dual: Dual, effort: Effort) -> Answer:
     cache = make_cache(dual.X, dual.X, effort.cache_mb)
     beta, diagonal = dual.feasible_start(), dual.diagonal
     at = Iterate(beta, dual.q.copy(), beta.copy(), dual.lower, dual.upper, diagonal)
-    flat = float(least_curvature(dual.kernel_range))
+    floor = float(least_curvature(dual.kernel_range))
 
     def work(stop: Bools) -> Answer:
         steps, credit, converged = 0, -PLAIN_STEPS * n, False
         while steps < effort.max_iter and not converged and not stop[0]:
             # In rounds, because the tolerance grows with the coefficients.
             allowed = min(PLAIN_STEPS * n, effort.max_iter - steps)
-            limits = Limits(dual.tolerance(effort.tol, beta), flat, allowed, credit)
+            limits = Limits(dual.tolerance(effort.tol, beta), floor, allowed, credit)
             taken, credit = descend(at, cache, kernel, limits, stop)
             steps, converged = steps + taken, taken < allowed
         if steps > PLAIN_STEPS * n:  # G was updated at every step, and the rounding adds up
-            at.G[:], at.pending[:] = dual.q, beta
-            descend(at, cache, kernel, Limits(0.0, flat, 0, 0), stop)
+            at.G[:], at.pending[:] = dual.q, beta  # a descent of no steps computes it afresh
+            descend(at, cache, kernel, Limits(0.0, floor, 0, 0), stop)
         return Answer(beta, steps, converged, at.G)
 
     return run_stoppably([work], rows=n)[0]
@@ -66,11 +73,11 @@ def descend(
     take the same time. So each pairwise step earns a credit of 1, and a Newton step is taken when
     there is credit enough to pay for it. Another thread may end the descent by setting `stop[0]`.
     """
-    tolerance, flat, max_steps, credit = limits
+    tolerance, floor, max_steps, credit = limits
     beta, G, pending, lower, upper, _ = at
     rows, slot_of, free = cache.rows, cache.slot_of, np.empty(len(G), np.int64)
     steps, newton_due = 0, 2
-    i, slope = 0, 0.0  # of the next step, and of the last one
+    i, slope = 0, 0.0  # the next row to rise, and the last step's slope, or 0 if i is not known
     is_pending, hit_a_bound = True, False
     while not stop[0]:
         if is_pending:
@@ -94,11 +101,12 @@ def descend(
                     g[a] = G[k]
                     for b in range(count):
                         K[a, b] = rows[slot_of[k], free[b]]
-                newton_direction(d, K, g, L, 100 * flat)
+                newton_direction(d, K, g, L, RIDGE * floor)
                 hit_a_bound = move_free_rows(at, free, d, K, g)
                 is_pending, credit = True, credit - price
                 newton_due += 0 if hit_a_bound else 2
                 continue
+            # Look again well before the credit is earned, since the price changes with the count.
             shortfall = price - credit if price > credit else 0
             hit_a_bound, newton_due = False, steps + 2 + shortfall // 4
 
@@ -109,33 +117,33 @@ def descend(
                 break
         if slot_of[i] < 0:
             load_row(cache, kernel, i, i)
-        j = best_partner(at, i, rows[slot_of[i]], flat)
+        j = best_partner(at, i, rows[slot_of[i]], floor)
         if slot_of[j] < 0:
             load_row(cache, kernel, j, i)
         slope = G[j] - G[i]
-        i = take_step(at, i, j, rows[slot_of[i]], rows[slot_of[j]], flat)
+        i = take_step(at, i, j, rows[slot_of[i]], rows[slot_of[j]], floor)
         steps, credit = steps + 1, credit + 1
     return steps, credit
 
 
 @helper
-def best_partner(at: Iterate, i: int, row_i: Floats, flat: float) -> int:
+def best_partner(at: Iterate, i: int, row_i: Floats, floor: float) -> int:
     """The row j that can fall, and whose step with row i would lower the objective most."""
     beta, G, lower, diagonal = at.beta, at.G, at.lower, at.diagonal
     best = with_index(0.0, i)
     for k in range(len(G)):
-        slope, curvature = G[k] - G[i], max(diagonal[i] + diagonal[k] - 2 * row_i[k], flat)
+        slope, curvature = G[k] - G[i], max(diagonal[i] + diagonal[k] - 2 * row_i[k], floor)
         gain = slope * abs(slope) / curvature
         best = max(best, with_index(gain if beta[k] > lower[k] else -1.0, k))
     return index_in(best)
 
 
 @helper
-def take_step(at: Iterate, i: int, j: int, row_i: Floats, row_j: Floats, flat: float) -> int:
+def take_step(at: Iterate, i: int, j: int, row_i: Floats, row_j: Floats, floor: float) -> int:
     """Move weight from row j to row i, update G, and return the row i of the next step."""
     beta, G, _, lower, upper, diagonal = at
     # The bottom of the parabola, or as far towards it as the box allows.
-    curvature = max(diagonal[i] + diagonal[j] - 2 * row_i[j], flat)
+    curvature = max(diagonal[i] + diagonal[j] - 2 * row_i[j], floor)
     room_i, room_j = upper[i] - beta[i], beta[j] - lower[j]
     move = min((G[j] - G[i]) / curvature, min(room_i, room_j))
     beta[i] = upper[i] if move == room_i else beta[i] + move

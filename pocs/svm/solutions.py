@@ -70,7 +70,7 @@ class Solution:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OneClassSolution(Solution):
-    """A one-class SVM, f(x) = Σ αᵢ k(xᵢ, x) - ρ, with Σα = 1 and 0 ≤ α ≤ 1/(νl)."""
+    """A one-class SVM, f(x) = Σ αᵢ k(xᵢ, x) - ρ, with Σα = 1 and 0 ≤ α ≤ 1/(νn)."""
 
     nu: float
 

@@ -9,7 +9,7 @@ from pocs._checks import Bools, Floats, check_choice
 from pocs.svm.kernels import RECORD, Kernel, Records, from_record
 from pocs.svm.solve import CACHE_MB, HUGE_KERNEL_VALUE, SOLVERS, solve_one_class
 
-TOL = 1e-8
+TOL = 1e-8  # looser than a lone fit's, which saves steps on thousands of candidates
 MAX_VALUES = 2**20  # in any one array of a batch
 
 

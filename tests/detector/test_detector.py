@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import pocs
 from pocs import CalibrationWarning, OneClassDetector, datasets
-from pocs.detector import bandwidth_search
+from pocs.detector import bandwidth_search, feature_weights
 from pocs.metrics import auc
 
 
@@ -196,6 +196,16 @@ def test_ctrl_c_leaves_a_fitted_detector(X, monkeypatch):
     with pytest.raises(pocs.SearchInterrupted):
         detector.fit(X)
     assert_array_equal(detector.predict([[0, 0], [9, 9]]), [1, -1])
+
+
+def test_ctrl_c_before_there_is_a_candidate_offers_no_result(X, monkeypatch):
+    def interrupted(*arguments):
+        raise pocs.SearchInterrupted("a part of one fold's weights", "")
+
+    monkeypatch.setattr(feature_weights, "refinement", interrupted)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        OneClassDetector(per_feature=True).fit(X, outliers=X[:9] + 3)
+    assert not isinstance(caught.value, pocs.SearchInterrupted)
 
 
 @pytest.mark.parametrize(

@@ -179,6 +179,8 @@ def test_as_many_particles_as_axes_is_otherwise_ordinary():
     for _ in range(30):
         swarm.tell(sphere(swarm.ask()))
     assert_array_equal(minimize(sphere, BOX, particles=2).history.costs, swarm.history.costs)
+    sized_to_the_swarm = minimize(lambda s: sphere(np.c_[s, np.zeros(2)]), BOX, particles=2)
+    assert_array_equal(sized_to_the_swarm.history.costs, swarm.history.costs)
     with pytest.raises(IndexError):
         minimize(lambda s: s[:, 7], BOX, particles=2)
 

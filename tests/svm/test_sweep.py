@@ -92,6 +92,19 @@ def test_rho_is_the_midpoint_when_no_row_is_free():
     assert_allclose(rho, [7 / 6 * 2, 1.5 * (2 + 4) / 2, 7 / 3 * (4 + 8) / 2, 3.75 * 8])
 
 
+def test_the_rounding_in_a_long_sum_is_not_taken_for_a_free_row():
+    train = np.random.default_rng(0).normal(size=(1000, 2))
+    candidates = np.array([[g, nu / 10] for g in (0.001, 0.01, 0.1) for nu in range(1, 10)])
+    midpoints = 0
+    for (gamma, nu), swept in zip(candidates, Sweep(train, train).scores(candidates), strict=True):
+        model = solve_one_class(train, nu, RBF(gamma))
+        assert_allclose(swept, model.decision_function(train), atol=1e-7)
+        if len(model.support) == round(1000 * nu):  # all are capped, and the rest are at zero
+            assert swept[model.support].max() == pytest.approx(-swept[model.alpha == 0].min())
+            midpoints += 1
+    assert midpoints > 0
+
+
 @given(st.integers(0, 999), st.integers(1, 8), st.floats(0.01, 1))
 def test_screening_never_rejects_what_a_model_accepts(seed, columns, nu):
     train, queries = np.random.default_rng(seed).normal(size=(2, 30, columns))

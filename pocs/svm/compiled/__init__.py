@@ -1,8 +1,8 @@
 """How the inner loops are compiled by numba, and cached on disk.
 
-Compiled code may reorder sums, and must never meet NaN or infinity. Its loops over the rows are
-short, and have no branch beyond a choice between two numbers, so that the processor can run them on
-several rows at once. Set NUMBA_DISABLE_JIT=1 to step through them as plain Python.
+Compiled code may reorder sums, and must never meet NaN or infinity. Its busiest loops are short,
+and have no branch beyond a choice between two numbers, so that the processor can run them on
+several rows at once. Set NUMBA_DISABLE_JIT=1 to step through the code as plain Python.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ OPTIONS = {"fastmath": True, "error_model": "numpy"}
 
 def _fingerprint() -> str:
     """A hash of everything that a compiled function can call or read: the source of `pocs.svm`."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    files = sorted(Path(__file__).parents[1].rglob("[!.]*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
