@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -152,6 +154,15 @@ def test_the_iteration_cap_warns(X, solver):
 def test_a_cache_of_two_rows_gives_the_same_model(X):
     small, large = (solve_one_class(X, 0.2, RBF(2), cache_mb=mb) for mb in (1e-6, 10))
     assert_allclose(small.decision_function(X), large.decision_function(X), atol=1e-8)
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_garbage_collector_is_left_as_it_was(X, switch):
+    switch()
+    solve_one_class(X, 0.1)
+    enabled = gc.isenabled()
+    gc.enable()
+    assert enabled == (switch is gc.enable)
 
 
 def test_the_model_keeps_its_own_copy_of_the_rows(X):

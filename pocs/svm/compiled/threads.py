@@ -1,7 +1,9 @@
 """Running compiled code so that Ctrl-C can stop it."""
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +15,20 @@ T = TypeVar("T")
 FEW_ROWS = 500  # compiled code then returns in a moment, and Ctrl-C can wait for it
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A first run compiles, and would spend a second having numba's objects searched for cycles."""
+    if not gc.isenabled():  # the user's choice, or another thread's pause
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def run_stoppably(jobs: Sequence[Callable[[Bools], T]], rows: int) -> list[T]:
     """Run each job on a thread of its own, and return their results.
 
