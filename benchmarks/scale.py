@@ -18,7 +18,7 @@ import numpy as np
 from sklearn.svm import OneClassSVM
 
 import pocs
-from benchmarks.timing import main, normal_rows, once, report
+from benchmarks.timing import main, median, normal_rows, once, report
 
 Row = dict[str, float]
 
@@ -36,6 +36,12 @@ def _alone(job: Callable[[], Row]) -> Row:
         return pool.submit(_measured, job).result()
 
 
+def _seconds(work: Callable[[], object]) -> float:
+    """One timing of a long job, or the median of five of a short one."""
+    first = once(work)
+    return first if first > 5 else median(work)
+
+
 def _grow(work: str, rows: int) -> Row:
     train, tune = normal_rows("shuttle", rows)
     gamma, swarm = 8 / train.shape[1], partial(pocs.calibrate, train, tune, log_gamma=True)
@@ -48,7 +54,7 @@ def _grow(work: str, rows: int) -> Row:
         "swarm": lambda: swarm(progress=False),
         "detector": lambda: pocs.OneClassDetector().fit(train),
     }
-    return {"seconds": once(jobs[work])}
+    return {"seconds": _seconds(jobs[work])}
 
 
 def growth() -> None:
@@ -75,7 +81,7 @@ def shuttle() -> None:
 
 def _fit_400() -> Row:
     X = np.random.default_rng(0).normal(size=(400, 20))
-    return {"seconds": once(lambda: pocs.OneClassDetector().fit(X))}
+    return {"seconds": _seconds(lambda: pocs.OneClassDetector().fit(X))}
 
 
 def small() -> None:
