@@ -1,10 +1,12 @@
 """The `pocs` command. Results go to standard output, and all else to standard error."""
 
 import argparse
-import os
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn
 
 import pocs
@@ -29,15 +31,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module.add_command(commands)
     options = parser.parse_args(arguments)
 
-    if hasattr(sys.stdout, "reconfigure"):  # a Windows pipe has no λ otherwise
-        sys.stdout.reconfigure(encoding="utf-8")
     try:
-        with warnings.catch_warnings():
+        with _checked_output(), _orderly_termination(), warnings.catch_warnings():
             warnings.showwarning = _show_warning
             options.run(options)
-        sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass
     except (ValueError, OSError) as error:
         print(f"pocs {options.command}: error: {error}", file=sys.stderr)
         return 2
@@ -45,6 +44,30 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"pocs {options.command}: interrupted", file=sys.stderr)
         return 130
     return 0
+
+
+@contextmanager
+def _checked_output() -> Iterator[None]:
+    """Standard output in UTF-8, and buffered: unbuffered, Python lets a short write pass."""
+    if (stdout := sys.__stdout__) is None or sys.stdout is not stdout:  # closed, or not ours
+        yield
+        return
+    stdout.flush()
+    with open(stdout.fileno(), "w", 1, "utf-8", closefd=False) as file, redirect_stdout(file):
+        yield
+
+
+@contextmanager
+def _orderly_termination() -> Iterator[None]:
+    """Make SIGTERM raise, as Ctrl-C does, so that unfinished files are removed."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:

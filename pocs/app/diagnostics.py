@@ -4,6 +4,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from pocs._checks import Floats
+from pocs.app import roles
 from pocs.app.tables.cells import key
 from pocs.app.usable_data import UsableData
 from pocs.app.wording import listed, quoted
@@ -38,7 +39,9 @@ def of_data(data: UsableData, folds: str) -> list[str]:
     if constant.any():
         names = listed(quoted(data.features[j]) for j in np.flatnonzero(constant))
         doubts.append(f"the normal rows never vary in {names}, so any change there looks abnormal")
-    for name in data.features:
+    for name, values in zip(data.features, X.T, strict=True):
+        if doubt := roles.doubt(name, values):
+            doubts.append(doubt)
         if key(name) in LABEL_NAMES:
             doubts.append(f"{quoted(name)} is used as a feature; if it is a label, use --label")
     alike = neighbour_correlations(X[:, ~constant]) > max(ALIKE, 4 / np.sqrt(len(X)))

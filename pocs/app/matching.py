@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
+import pandas as pd
 
+from pocs.app import roles
 from pocs.app.model import Model
-from pocs.app.roles import is_counter
 from pocs.app.tables.cells import key
-from pocs.app.tables.numbers import Notation, choose_notation
-from pocs.app.tables.survey import Survey, survey
+from pocs.app.tables.numbers import Notation, choose_notations
 from pocs.app.tables.table import Table
 from pocs.app.wording import listed, quoted
+
+WHOLE = Notation(".", False, "")
 
 
 @dataclass(frozen=True)
@@ -20,39 +21,43 @@ class Match:
     Attributes
     ----------
     notations : dict
-        The features, in the model's order, by their positions in the table.
-    passed : tuple of int
-        The positions of the columns that are copied to the output.
+        The features, in the model's order, by their names in the table.
+    passed : tuple of str
+        The columns that are copied to the output.
     """
 
-    notations: dict[int, Notation]
-    passed: tuple[int, ...]
+    notations: dict[str, Notation]
+    passed: tuple[str, ...]
     notes: tuple[str, ...]
 
 
-def match(model: Model, table: Table) -> Match:
-    """Check the whole table, so that any refusal comes before the first score."""
+def match(model: Model, table: Table, cells: pd.DataFrame) -> Match:
+    """Find the features, and see from the table's first `cells` how they are written."""
     positions, notes = _positions(model, table)
-    found, notations = survey(table), {}
-    for j, unit in zip(positions, model.units, strict=True):
-        notation, more = choose_notation(table, found, j)
-        if unit and notation.unit not in ("", unit):
+    names = [table.columns[j] for j in positions]
+    others = {name: roles.unfit_by_cells(cells[name]) for name in cells.columns.drop(names)}
+    numeric = cells.drop(columns=[name for name, unfit in others.items() if unfit])
+    notations, more = choose_notations(table, numeric, names)
+    for name, unit in zip(names, model.units, strict=True):
+        notes += more[name]
+        if unit and notations[name].unit not in ("", unit):
             raise ValueError(
-                f"{table.name}: {quoted(table.columns[j])} is in {quoted(notation.unit)}, "
+                f"{table.name}: {quoted(name)} is in {quoted(notations[name].unit)}, "
                 f"but the model was fitted on {quoted(unit)}"
             )
-        if unit and not notation.unit:  # 45% and 0.45 may be the same reading
-            more.append(f"{quoted(table.columns[j])} has no unit, and is taken to be in {unit}.")
-        notations[j] = replace(notation, unit=unit or notation.unit)
-        notes += more
-    others = [j for j in range(len(table.columns)) if j not in notations]
-    passed = tuple(j for j in others if not _is_clutter(table, found, j))
-    if passed:
-        notes.append(f"Passed through: {listed(quoted(table.columns[j]) for j in passed)}.")
-    for j in others:
-        if j not in passed and found.profiles[j].numeric:
-            notes.append(f"Did not use {quoted(table.columns[j])}: it is a row counter.")
-    return Match(notations, passed, (*table.notes, *found.notes, *notes))
+        if unit and not notations[name].unit:  # 45% and 0.45 may be the same reading
+            notes.append(f"{quoted(name)} has no unit, and is taken to be in {unit}.")
+            notations[name] = replace(notations[name], unit=unit)
+    unnamed = [name for name, given in zip(cells, table.layout.names, strict=True) if not given]
+    for name in [name for name in unnamed if name in others]:
+        if others[name] == roles.EMPTY:
+            del others[name]
+        elif any(table.layout.names) and roles.is_counter(WHOLE.read(cells[name])):
+            notes.append(f"Did not use {quoted(name)}: it is a row counter.")
+            del others[name]
+    if others:
+        notes.append(f"Passed through: {listed(map(quoted, others))}.")
+    return Match(notations, tuple(others), (*table.notes, *notes))
 
 
 def _positions(model: Model, table: Table) -> tuple[list[int], list[str]]:
@@ -64,6 +69,7 @@ def _positions(model: Model, table: Table) -> tuple[list[int], list[str]]:
             raise ValueError(
                 f"{table.name} lacks {listed(map(quoted, absent))}, which the model needs; "
                 f"it has {listed(map(quoted, table.columns))}"
+                + "".join(f". {note[:-1]}" for note in table.notes if " --" in note)
             )
         return [where[key(name)] for name in model.features], []
     for order in (model.columns, model.features):
@@ -71,19 +77,9 @@ def _positions(model: Model, table: Table) -> tuple[list[int], list[str]]:
             note = (
                 f"With no header to go by, the columns are taken as {listed(map(quoted, order))}."
             )
-            return [order.index(name) for name in model.features], [note]
+            position = {name: j for j, name in enumerate(order)}
+            return [position[name] for name in model.features], [note]
     raise ValueError(
         f"{table.name} has {len(table.columns)} columns, and with no header to match them by it "
         f"needs {len(model.features)}: {listed(map(quoted, model.features))}"
     )
-
-
-def _is_clutter(table: Table, found: Survey, j: int) -> bool:
-    """Whether a column has no name, and is empty or only counts the rows."""
-    if table.layout.names[j]:
-        return False
-    kinds = found.profiles[j].kinds
-    if kinds["missing"] == kinds.total():
-        return True
-    values = Notation(".").read(next(table.chunks()).columns[j])
-    return any(table.layout.names) and is_counter(values[~np.isnan(values)])

@@ -13,7 +13,7 @@ from pocs.app import limits, model_fields
 from pocs.app.fitting import Fit
 from pocs.app.model import Model
 from pocs.app.outputs import PathLike, check_outputs, replacing
-from pocs.app.tables.table import naming
+from pocs.app.tables.table import reading
 
 FORMAT, VERSION = "pocs-model", 1
 OPENING = b'{"format": "pocs-model"'
@@ -44,7 +44,7 @@ def model_text(model: Model) -> str:
 def load_model(path: PathLike) -> Model:
     """Read a model, which scores exactly as it did when it was saved."""
     path = Path(path).expanduser()
-    with naming(str(path)):
+    with reading(str(path)):
         if not path.exists():
             raise ValueError("there is no such file")
         if not path.is_file():

@@ -13,7 +13,8 @@ PathLike = str | os.PathLike[str]
 
 def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None]) -> None:
     """Refuse, before any work is done, outputs that cannot be written or would destroy a file."""
-    taken = [(Path(path).expanduser(), "input") for path in inputs if path is not None]
+    sources = ("/dev/stdin" if path == "-" else path for path in inputs if path is not None)
+    taken = [(Path(path).expanduser(), "input") for path in sources]
     for path in (Path(path).expanduser() for path in outputs if path is not None):
         real = _real(path)
         if real.is_dir():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import TextIO
 
 import numpy as np
@@ -11,15 +12,17 @@ from pocs._checks import Floats
 from pocs.app.matching import Match, match
 from pocs.app.model import Model
 from pocs.app.outputs import PathLike, check_outputs, replacing
+from pocs.app.readings import read_matrix, row_faults
 from pocs.app.spreadsheets import as_csv
 from pocs.app.tables.cells import key
-from pocs.app.tables.numbers import read_numbers
 from pocs.app.tables.table import Chunk, Source, Table, read_table
 from pocs.app.wording import counted
 from pocs.detector import thresholds
 
-RESULTS = ("score", "p_value", "outlier", "top_columns", "note")
+RESULTS = ("score", "p_value", "outlier", "top_columns", "note", "source_line")
+NOT_SCORED = "not scored: "
 TOP, LEAST_SHARE = 3, 0.1
+PERCENTAGES = np.array([f" ({n}%)" for n in range(101)], object)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Tally:
     alarms: int
     unscored: int
     notes: tuple[str, ...]
+    first_fault: str = ""
 
     def summary(self) -> str:
         """The same, as sentences."""
@@ -48,16 +52,15 @@ def score_table(model: Model, source: Source) -> pd.DataFrame:
     DataFrame
         One row for each of the table's, with a DataFrame's own index. The columns that are not
         features come first. Then `score` (higher is more normal), `p_value`, `outlier` (0 or 1),
-        `top_columns` (what contributes most to an alarm) and `note` (why a row has no score).
+        `top_columns` (what contributes most to an alarm), `note` (why a row has no score) and
+        `source_line` (its line in the file, or its position in a DataFrame, from 0).
         `attrs["notes"]` says what was skipped or assumed in reading.
     """
     table = read_table(source)
-    matched = match(model, table)
-    scores = pd.concat(_scored_chunks(model, table, matched), ignore_index=True)
+    matched, chunks = _scored_chunks(model, table)
+    scores = pd.concat(chunks, ignore_index=True)
     if table.frame is not None:
         scores.index = table.frame.index
-        for name, j in zip(scores.columns, matched.passed, strict=False):
-            scores[name] = table.frame.iloc[:, j].array  # with its own type
     scores.attrs["notes"] = matched.notes
     return scores
 
@@ -72,28 +75,37 @@ def write_scores(model: Model, source: Source, output: PathLike | TextIO) -> Tal
         check_outputs([output], [table.path])
         with replacing(output) as file:
             return write_scores(model, table, file)
-    matched, rows, alarms, unscored = match(model, table), 0, 0, 0
-    for scores in _scored_chunks(model, table, matched):
+    (matched, chunks), rows, alarms, unscored, fault = _scored_chunks(model, table), 0, 0, 0, ""
+    for scores in chunks:
         output.write(as_csv(scores, header=rows == 0))
         rows += len(scores)
         alarms += int(scores["outlier"].sum())
         unscored += int(scores["outlier"].isna().sum())
-    return Tally(rows, alarms, unscored, matched.notes)
+        fault = fault or next(filter(None, scores["note"]), "").removeprefix(NOT_SCORED)
+    return Tally(rows, alarms, unscored, matched.notes, fault)
 
 
-def _scored_chunks(model: Model, table: Table, matched: Match) -> Iterator[pd.DataFrame]:
-    names = _passed_names([table.columns[j] for j in matched.passed])
-    for chunk in table.chunks():
-        passed = {name: chunk.columns[j] for name, j in zip(names, matched.passed, strict=True)}
-        results = _results(model, table, chunk, matched)
-        yield pd.concat([pd.DataFrame(passed, results.index, dtype=object), results], axis=1)
+def _scored_chunks(model: Model, table: Table) -> tuple[Match, Iterator[pd.DataFrame]]:
+    """How the table is read, which its first chunk decides, and the output for each chunk."""
+    chunks = table.chunks()
+    first = next(chunks)
+    matched = match(model, table, first.sound())
+    names = _passed_names(list(matched.passed))
+
+    def scored(chunk: Chunk) -> pd.DataFrame:
+        passed = chunk.cells[list(matched.passed)].set_axis(names, axis=1)
+        passed = passed.astype(object) if table.records.separator else passed
+        return pd.concat([passed, _results(model, table, chunk, matched)], axis=1)
+
+    return matched, map(scored, chain([first], chunks))
 
 
 def _passed_names(names: list[str]) -> list[str]:
     """An input's own `score` becomes `input_score`, so that ours are always found by name."""
-    taken, result = {key(name) for name in (*RESULTS, *names)}, []
+    ours, result = set(map(key, RESULTS)), []
+    taken = ours | set(map(key, names))
     for name in names:
-        if key(name) in map(key, RESULTS):
+        if key(name) in ours:
             while key(name) in taken:
                 name = f"input_{name}"
             taken.add(key(name))
@@ -102,7 +114,8 @@ def _passed_names(names: list[str]) -> list[str]:
 
 
 def _results(model: Model, table: Table, chunk: Chunk, matched: Match) -> pd.DataFrame:
-    X, faults = read_numbers(table, chunk, matched.notations)
+    X, lines = read_matrix(chunk.cells, matched.notations), chunk.cells.index
+    faults = row_faults(table, chunk, list(matched.notations), X)
     detector, usable = model.detector, np.ones(len(X), dtype=bool)
     usable[list(faults)] = False
     score, p_value = np.full((2, len(X)), np.nan)
@@ -114,18 +127,18 @@ def _results(model: Model, table: Table, chunk: Chunk, matched: Match) -> pd.Dat
     if alarm.any():
         top[alarm] = _top_columns(model.features, detector.contributions(X[alarm]))
     for i, why in faults.items():
-        note[i] = f"not scored: {table.records.place} {chunk.lines[i]}: {why}"
+        note[i] = f"{NOT_SCORED}{table.records.place} {lines[i]}: {why}"
     outlier = pd.arrays.IntegerArray(alarm.astype(np.int64), mask=~usable)
-    return pd.DataFrame(dict(zip(RESULTS, (score, p_value, outlier, top, note), strict=True)))
+    columns = (score, p_value, outlier, top, note, lines)
+    return pd.DataFrame(dict(zip(RESULTS, columns, strict=True)), lines)
 
 
 def _top_columns(features: tuple[str, ...], parts: Floats) -> list[str]:
     """For each row, its largest contributions as shares: "speed (62%); pressure (31%)"."""
     shares = parts / parts.sum(axis=1, keepdims=True).clip(min=1e-300)
     order = np.argsort(-shares, axis=1, kind="stable")[:, :TOP]
-    return [
-        "; ".join(
-            f"{features[j]} ({row[j]:.0%})" for j in top if j == top[0] or row[j] >= LEAST_SHARE
-        )
-        for row, top in zip(shares.tolist(), order.tolist(), strict=True)
-    ]
+    top = np.take_along_axis(shares, order, axis=1)
+    texts = np.array([f"; {name}" for name in features], object)[order]
+    texts += PERCENTAGES[np.rint(100 * np.nan_to_num(top).clip(0, 1)).astype(int)]
+    texts[:, 1:][top[:, 1:] < LEAST_SHARE] = ""
+    return [text.removeprefix("; ") for text in texts.sum(axis=1)]

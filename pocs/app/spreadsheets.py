@@ -16,8 +16,8 @@ QUOTED = ";\t\r\n"
 
 def as_text(cell: Any) -> Any:
     """A cell that no spreadsheet will run. Negative numbers stay numbers."""
-    if isinstance(cell, str) and FORMULA.match(cell) and not HARMLESS.fullmatch(cell):
-        return "'" + cell
+    if not isinstance(cell, float | int) and FORMULA.match(text := str(cell)):
+        return text if HARMLESS.fullmatch(text) else "'" + text
     return cell
 
 

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from pocs._checks import Floats
 from pocs.app import limits, roles
-from pocs.app.tables.cells import key, kind, numeral
-from pocs.app.tables.numbers import Notation, choose_notation, read_numbers
-from pocs.app.tables.survey import Survey, survey
-from pocs.app.tables.table import Table, naming
+from pocs.app.long_format import refuse_long_format
+from pocs.app.readings import kept_totals, read_matrix, row_faults
+from pocs.app.tables.cells import key, kind, split_unit
+from pocs.app.tables.numbers import Notation, choose_notations
+from pocs.app.tables.table import Chunk, Table, reading
 from pocs.app.wording import counted, listed, quoted
 
 
@@ -50,101 +53,89 @@ def gather(
     use: Sequence[str],
 ) -> UsableData:
     """Choose the columns, and then the rows. The arguments are those of `fit_table`."""
-    _check_size(table, table.records.count)
-    unused = {table.position(name): "you asked to ignore it" for name in ignore}
+    ignored = {table.columns[table.position(name)]: "you asked to ignore it" for name in ignore}
     if label is not None:
-        unused[table.position(label)] = "it is the label"
-    forced = {table.position(name) for name in use}
-    if clashes := forced & unused.keys():
-        j = min(clashes)
-        raise ValueError(f"cannot --use {quoted(table.columns[j])}, because {unused[j]}")
-    found = survey(table)
-    _check_size(table, found.rows)
-    notations, notes = _choose_columns(table, found, unused, forced)
-    X, lines, left_out, labels = _read(table, notations, label)
+        ignored[label := table.columns[table.position(label)]] = "it is the label"
+    forced = [table.columns[table.position(name)] for name in use]
+    whole = _read_whole(table)
+    notations, X, unused, notes = _choose_columns(table, whole, ignored, forced)
+    lines, features = whole.lines, list(notations)
+    left_out = {lines[i]: why for i, why in row_faults(table, whole, features, X).items()}
 
     is_normal = np.ones(len(X), dtype=bool)
     if label is not None:
+        labels = ["" if pd.isna(cell) else str(cell) for cell in whole.cells[label]]
         is_normal, label_notes = _split(table, labels, normal, lines, left_out)
         notes += label_notes
-    usable = np.array([line not in left_out for line in lines])
+    usable = ~whole.cells.index.isin(list(left_out))
     if _ends_with_totals(X[usable]):
         last = int(np.flatnonzero(usable)[-1])
         usable[last], left_out[lines[last]] = False, "it is the sum of the rows above"
+    notes += kept_totals(table, whole.cells[usable])
+    with reading(table.name):
+        others = whole.cells.loc[usable & is_normal, [n for n in unused if n not in ignored]]
+        refuse_long_format(features, X[usable & is_normal], others)
     return UsableData(
-        features=tuple(table.columns[j] for j in notations),
+        features=tuple(features),
         units=tuple(notation.unit for notation in notations.values()),
         normal=X[usable & is_normal],
         outliers=X[usable & ~is_normal],
-        unused={table.columns[j]: why for j, why in sorted(unused.items())},
+        unused={name: unused[name] for name in table.columns if name in unused},
         left_out=dict(sorted(left_out.items())),
-        notes=(*table.notes, *found.notes, *notes),
+        notes=(*table.notes, *notes),
     )
 
 
-def _check_size(table: Table, rows: int) -> None:
-    with naming(table.name):
-        limits.check("lines to fit on", rows, limits.FIT_LINES, "fit on a sample")
-        cells = rows * len(table.columns)
-        limits.check("cells to fit on", cells, limits.FIT_CELLS, "fit on a sample")
+def _read_whole(table: Table) -> Chunk:
+    def check(rows: int) -> None:
+        with reading(table.name):
+            limits.check("lines to fit on", rows, limits.FIT_LINES, "fit on a sample")
+            cells = rows * len(table.columns)
+            limits.check("cells to fit on", cells, limits.FIT_CELLS, "fit on a sample")
+
+    check(table.records.lines)
+    frames, faults, rows = [], dict[int, str](), 0
+    for chunk in table.chunks():
+        frames.append(chunk.cells)
+        faults |= {rows + i: why for i, why in chunk.faults.items()}
+        check(rows := rows + len(chunk.cells))
+    return Chunk(pd.concat(frames), faults)
 
 
 def _choose_columns(
-    table: Table, found: Survey, unused: dict[int, str], forced: set[int]
-) -> tuple[dict[int, Notation], list[str]]:
-    """The features' notations, and notes on them. The other columns are added to `unused`."""
-    for j, profile in enumerate(found.profiles):
-        why = roles.unfit_by_cells(profile)
-        if why and j in forced and not profile.kinds["number"]:
-            raise ValueError(f"cannot --use {quoted(table.columns[j])}, because {why}")
-        if why and j not in forced:
-            unused.setdefault(j, why)
-    chosen = {j: choose_notation(table, found, j) for j in range(len(table.columns))
-              if j not in unused}  # fmt: skip
-    if chosen:
-        X, *_ = _read(table, {j: notation for j, (notation, _) in chosen.items()}, None)
-        sound = ~np.isnan(X).all(axis=1)
-        for j, column in zip(list(chosen), X[sound].T, strict=True):
-            why = roles.unfit_by_values(table.layout.names[j], found.profiles[j], column)
-            if why and j not in forced:
-                unused[j] = f"{why} (--use makes it a feature)"
-                del chosen[j]
-    if not chosen:
-        raise ValueError(f"{table.name} has no column of measurements: {_why_none(table, unused)}")
-    notes = [note for _, column_notes in chosen.values() for note in column_notes]
-    return {j: notation for j, (notation, _) in chosen.items()}, notes
-
-
-def _why_none(table: Table, unused: dict[int, str]) -> str:
-    chunk = next(table.chunks())
-    if len(chunk.faults) == len(chunk.lines):
-        where = f"{table.records.place} {chunk.lines[0]}"
-        return f"no row fits, and on {where} {chunk.faults[0]}; check --separator and --header"
-    return listed((f"{quoted(table.columns[j])} ({why})" for j, why in sorted(unused.items())), 5)
-
-
-def _read(
-    table: Table, notations: dict[int, Notation], label: str | None
-) -> tuple[Floats, list[int], dict[int, str], list[str]]:
-    """Every row's numbers and line, the faults by line, and every row's label."""
-    blocks, lines, faults = [], [], {}
-    labels: list[str] = []
-    for chunk in table.chunks():
-        X, found = read_numbers(table, chunk, notations)
-        X[list(chunk.faults)] = np.nan
-        blocks.append(X)
-        lines += chunk.lines
-        faults.update({chunk.lines[i]: why for i, why in found.items()})
-        if label is not None:
-            labels += map(str, chunk.columns[table.position(label)])
-    return np.concatenate(blocks), lines, faults, labels
+    table: Table, whole: Chunk, ignored: dict[str, str], forced: list[str]
+) -> tuple[dict[str, Notation], Floats, dict[str, str], list[str]]:
+    """The features' notations and values, why each other column is unused, and notes."""
+    cells, given = whole.sound(), dict(zip(table.columns, table.layout.names, strict=True))
+    unfit = {n: why for n in table.columns if (why := roles.unfit_by_cells(cells[n], n in forced))}
+    unused = unfit | ignored
+    if clash := next((name for name in forced if name in unused), None):
+        raise ValueError(f"cannot --use {quoted(clash)}, because {unused[clash]}")
+    names = [name for name in table.columns if name not in unused]
+    notations, notes = choose_notations(table, cells.drop(columns=list(unfit)), names)
+    X = read_matrix(whole.cells, notations) if names else np.empty((0, 0))
+    X[list(whole.faults) if names else []] = np.nan
+    for name, column in zip(names, X[~np.isnan(X).all(axis=1)].T, strict=True):
+        if name not in forced and (why := roles.unfit_by_values(given[name], cells[name], column)):
+            unused[name] = f"{why} (--use makes it a feature)"
+    if not (kept := [j for j, name in enumerate(names) if name not in unused]):
+        why = listed((f"{quoted(name)} ({unused[name]})" for name in table.columns), 5)
+        raise ValueError(f"{table.name} has no column of measurements: {why}")
+    features = {names[j]: notations[names[j]] for j in kept}
+    return (
+        features,
+        np.ascontiguousarray(X[:, kept]),
+        unused,
+        [n for f in features for n in notes[f]],
+    )
 
 
 def _label_key(label: object) -> str:
     """Labels are alike whatever their case, padding or final full stop, and 1.0 is 1."""
-    number = numeral(str(label))
-    if number and not number.unit:
-        return repr(number.value(number.marks[0]) + 0.0)
+    number, unit = split_unit(str(label))
+    with suppress(ValueError):
+        if not unit:
+            return repr(float(number.replace(",", ".")) + 0.0)
     return key(label).rstrip(".")
 
 

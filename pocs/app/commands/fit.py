@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 from typing import Any
 
-from pocs.app.commands.flags import add_reading_flags, open_table
+from pocs.app.commands.flags import FILE_HELP, add_reading_flags, open_table
 from pocs.app.outputs import check_outputs, replacing
 
 
@@ -15,7 +15,7 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser("fit", help=summary, description=summary)
     add = parser.add_argument
     repeatable: dict[str, Any] = {"action": "append", "default": []}
-    add("file", metavar="FILE", help="CSV, other separated text, or .xlsx")
+    add("file", metavar="FILE", help=FILE_HELP)
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add(
         "--false-alarm-rate",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pocs.app.tables.table import Table
 
+FILE_HELP = "separated text, a workbook or Parquet, or - for standard input"
 READING = ("separator", "decimal", "encoding", "sheet", "header")  # keywords of `read_table`
 
 

@@ -2,12 +2,15 @@
 
 import argparse
 import os
+import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from pocs.app.commands.flags import add_reading_flags, open_table
-from pocs.app.outputs import check_outputs
+from pocs.app.commands.flags import FILE_HELP, add_reading_flags, open_table
+from pocs.app.outputs import check_outputs, replacing
 
 
 def add_command(commands: Any) -> None:
@@ -15,7 +18,7 @@ def add_command(commands: Any) -> None:
     summary = "print a score, a p-value and a verdict for each row of a table, as CSV"
     parser = commands.add_parser("score", help=summary, description=summary)
     parser.add_argument("model", metavar="MODEL", help="a file from `pocs fit`")
-    parser.add_argument("file", metavar="FILE", help="CSV, other separated text, or .xlsx")
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument("-o", "--output", metavar="CSV", help="default: standard output")
     add_reading_flags(parser)
     parser.set_defaults(run=run)
@@ -31,13 +34,26 @@ def run(options: argparse.Namespace) -> None:
     from pocs.app.model_file import load_model
     from pocs.app.scoring import write_scores
 
-    output = sys.stdout if options.output is None else options.output
-    tally = write_scores(load_model(options.model), open_table(options), output)
+    model, table = load_model(options.model), open_table(options)
+    with _held_back() if options.output is None else replacing(options.output) as output:
+        tally = write_scores(model, table, output)
+        if tally.unscored == tally.rows:
+            raise ValueError(f"no row of {table.name} could be scored; on {tally.first_fault}")
     print(tally.summary(), file=sys.stderr)
 
 
+@contextmanager
+def _held_back() -> Iterator[Any]:
+    """Standard output, which gets nothing unless the block ends without an error."""
+    with SpooledTemporaryFile(2**24, "w+", encoding="utf-8", newline="") as draft:
+        yield draft
+        draft.seek(0)
+        shutil.copyfileobj(draft, sys.stdout)
+    sys.stdout.flush()
+
+
 def _check_redirection(inputs: list[str]) -> None:
-    """After `>> FILE`, the scores would be read back as rows, without end."""
+    """After `>> FILE`, the scores would be added to an input, and spoil it."""
     for path in inputs:
         with suppress(OSError):  # standard output need not be a real file
             if os.path.isfile(path) and os.path.samestat(

@@ -1,6 +1,6 @@
-"""Reading tables as people save them, a chunk at a time.
+"""Reading tables as people save them, into DataFrames that are indexed by line number.
 
-`text` and `workbook` turn a file into numbered records, `layout` finds the table among them, and
-`table` hands it out in chunks. `cells` says what one cell can mean, and `survey` looks at whole
-columns to decide which meaning holds. Whatever is skipped or assumed ends up in a note.
+`files` opens a file, and `text` or `workbook` cuts it into rows. `layout` finds the table among
+them, and `table` hands it out in chunks. `cells` says what one cell can mean, and `numbers` decides
+from whole columns which meaning holds. Whatever is skipped or assumed ends up in a note.
 """

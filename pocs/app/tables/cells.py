@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
+from numbers import Real
 
-from pocs.app.tables.records import Cell
+Cell = str | int | float  # a workbook's numbers stay numbers, and are never parsed
+Row = list[Cell]
+Record = tuple[int, Row]  # a row and its line
 
 MISSING = {
     "", "-", "--", "---", "–", "—", ".", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan",
@@ -13,7 +16,8 @@ MISSING = {
 }  # fmt: skip
 UNIT = (
     r"(?:%|‰|[$€£¥]|°[CFK]?|deg ?[CF]?|(?i:rpm|psi[ag]?|ppm|ppb|sec|min|hrs?|lbs?|usd|eur|gbp)"
-    r"|[kMGmcµμun]?(?:m[23²³]?|g|s|A|V|Wh?|Pa|Hz|N|Nm|J|[lL]|B|bar|Ω|mol)|[CFKht]|dB|ft|in|mph)"
+    r"|[kKMGTmcµμunh]?(?:m[23²³]?|g|s|A|VA?|Wh?|Pa|Hz|N|Nm|J|[lL]|i?B|bps|bar|Ω|mol)"
+    r"|[CFKht]|dB|ft|in|mph)"
 )
 UNITS = rf"{UNIT}(?:/{UNIT})?"
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -22,78 +26,41 @@ MOMENT = re.compile(
     rf"|(?:[a-z]{{3,9}},? )?(?:\d\d?[- ]{MONTH}[-, ]+\d|{MONTH}[-. ]+\d)",
     re.IGNORECASE,
 )
-NUMBER = re.compile(
-    r"(?P<sign>[-+]?)(?:(?P<currency>[$€£¥]) ?(?P<late_sign>-?))?"
-    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?P<power>[eE][-+]?\d+)?"
-    rf"(?P<minus>-?)(?: ?(?P<unit>{UNITS}))?",
-    re.ASCII,
-)
-# Groups are threes, or India's twos and a three. No grouped number starts with a zero.
-DIGITS = {
-    mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}([{other}' ])\d{{3}}(?:\1\d{{3}})*|[1-9]\d?(?:,\d\d)+,\d{{3}})"
-        rf"(?:[{mark}]\d*)?"
-    )
-    for mark, other in (".,", ",.")
+# A bare number under each decimal mark: ungrouped, or in threes, or in India's twos and a three.
+NUMBER = {
+    ".": r"[-+]?((\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?|[1-9]\d{0,2}(,\d\d)*(,\d{3})+(\.\d*)?)",
+    ",": r"[-+]?((\d+(,\d+)?|,\d+)([eE][-+]?\d+)?|[1-9]\d{0,2}(\.\d{3})+(,\d+)?)",
 }
-TYPOGRAPHY = {
-    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
-    **str.maketrans("−–’\u00a0\u202f\u2009", "--'   "),
-}
+ANY_NUMBER = re.compile("|".join(NUMBER.values()), re.ASCII)
+DECORATED = re.compile(rf"([-+]?)([$€£¥]?) ?(-?[0-9.,]+(?:[eE][-+]?\d+)?)(-?) ?({UNITS})?")
+BLANK = re.compile(r"\s*|[-=_:+ ]*[-=_]{3}[-=_:+ ]*|```\w*")  # or a rule drawn across the table
+TYPOGRAPHY = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
+TYPOGRAPHY |= str.maketrans("−–’\u00a0\u202f\u2009", "--'   ")
 
 
-@dataclass(frozen=True)
-class Numeral:
-    """A number as it was written, before anyone knows what its points and commas mean."""
-
-    negative: bool
-    digits: str
-    power: str
-    unit: str
-
-    @property
-    def marks(self) -> str:
-        """The decimal marks under which it makes sense: ".", "," or both."""
-        marks = "".join(mark for mark in ".," if DIGITS[mark].fullmatch(self.digits))
-        # Nobody groups thousands before an exponent, so 1.234e5 is not in doubt.
-        written = "".join(mark for mark in marks if mark in self.digits)
-        return written if self.power and written else marks
-
-    @property
-    def ambiguous(self) -> bool:
-        """Whether the two marks give different numbers, as they do for 1.234."""
-        return self.marks == ".," and ("." in self.digits or "," in self.digits)
-
-    def value(self, mark: str) -> float:
-        """The number, if `mark` is the decimal mark."""
-        whole, _, fraction = self.digits.partition(mark)
-        size = float(f"{re.sub('[^0-9]', '', whole)}.{fraction}{self.power}")
-        return -size if self.negative else size
-
-
-def numeral(text: str) -> Numeral | None:
-    """Take a number apart, or return None. Accountants' (5) and 5- are negative."""
-    text = text.translate(TYPOGRAPHY).strip()
-    bracketed = text[:1] == "(" and text[-1:] == ")"
-    match = NUMBER.fullmatch(text[1:-1] if bracketed else text)
-    if match is None:
-        return None
-    signs = [match["sign"], match["late_sign"], match["minus"], "-" * bracketed]
-    unit = (match["currency"] or "") + (match["unit"] or "").replace("2", "²").replace("3", "³")
-    found = Numeral("-" in signs, match["digits"], match["power"] or "", unit)
-    return found if found.marks and sum(map(bool, signs)) <= 1 else None
+def split_unit(text: str) -> tuple[str, str]:
+    """A bare number and its unit: "($1 450.5)" gives "-1450.5" and "$". Else two blanks."""
+    text = re.sub(r"^\((.*)\)$", r"-\1", text.translate(TYPOGRAPHY).strip())  # an accountant's
+    match = DECORATED.fullmatch(re.sub(r"(?<=\d)[ '](?=\d{3}(?!\d))", "", text))
+    sign, currency, digits, late_sign, unit = match.groups("") if match else [""] * 5
+    if not ANY_NUMBER.fullmatch(bare := sign + late_sign + digits):
+        return "", ""
+    return bare, currency + unit.replace("2", "²").replace("3", "³")
 
 
 @lru_cache(maxsize=2048)
 def kind(cell: Cell) -> str:
     """One of "number", "time", "missing" and "text"."""
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or ANY_NUMBER.fullmatch(cell) or split_unit(cell)[0]:
         return "number"
     if cell.strip().casefold() in MISSING:
         return "missing"
-    if numeral(cell):
-        return "number"
     return "time" if MOMENT.match(cell.strip()) else "text"
+
+
+def is_number(cell: object) -> bool:
+    """Whether a cell is held as a number, and not as text."""
+    return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
 
 
 def is_value(cell: Cell) -> bool:
@@ -101,7 +68,12 @@ def is_value(cell: Cell) -> bool:
     return kind(cell) in ("number", "time")
 
 
+def is_blank(row: Row) -> bool:
+    """Whether a row holds nothing."""
+    return all(BLANK.fullmatch(str(cell)) for cell in row)
+
+
 def key(name: object) -> str:
-    """A name or label as it is compared: without case, padding, underscores or typography."""
+    """A name or label as it is compared: without case, padding, underscores or NumPy's "# "."""
     text = unicodedata.normalize("NFKC", str(name)).casefold().replace("_", " ")
-    return " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())
+    return " ".join(re.sub(r"^#(?=.*\w)|[\ufeff\u200b]", "", text).split())

@@ -1,184 +1,157 @@
-"""Finding the table among a file's first rows: its title, header, units and width."""
+"""Finding the table among a file's first rows, and telling its rows from what lies between them."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
+from statistics import mode
+from typing import NamedTuple
 
-from pocs.app.tables.cells import UNITS, is_value, key, kind
-from pocs.app.tables.records import Cell, Record
-from pocs.app.wording import listed, quoted
+from pocs.app.tables.cells import UNITS, Record, Row, is_blank, is_value, key, kind
+from pocs.app.wording import counted, listed, quoted
 
 UNIT_CELL = re.compile(rf"[(\[].*[)\]]|{UNITS}|(?i:units?|text|number|utc|[ymdhs]{{2,}}\W.*)")
 
 
-@dataclass(frozen=True)
-class Layout:
-    """Where the table is.
+class Layout(NamedTuple):
+    """Where the table is, and what its rows are like."""
 
-    Attributes
-    ----------
-    names : tuple of str
-        The header's cells, with "" for a column that has no name.
-    start : int
-        The first line that may hold data.
-    valued : frozenset of int
-        The positions of the columns that hold numbers or times.
-    """
+    names: tuple[str, ...]  # with "" for a column that has none
+    start: int = 1  # the first line that may hold data
+    valued: tuple[int, ...] = (0,)  # the positions of the columns that hold numbers or times
+    usual: int = 0  # how many cells most rows have
+    above: frozenset[str] = frozenset()  # the rows before `start`: titles, the header and units
 
-    names: tuple[str, ...]
-    start: int
-    valued: frozenset[int]
-    notes: tuple[str, ...] = ()
+    def is_data(self, row: Row, where: str) -> bool:
+        """False for a row that is blank, or repeats one from the top, as in two joined files."""
+        if _of_kind(row, self.valued[:1], "number", "time"):
+            return True
+        if is_blank(row) or _keys(row) in self.above:
+            return False
+        words = set(map(key, _of_kind(row, self.valued, "text")))
+        wordy = len(words) >= max(2, len(self.valued) - 1) and not any(map(is_value, row))
+        if wordy or (len(words) > 1 and len(words & set(map(key, self.names))) > 1):
+            raise ValueError(f"{where} looks like a different header; split the file there")
+        return True
 
-
-def find_layout(head: list[Record], header: int | bool | None, grid: bool, place: str) -> Layout:
-    """Lay out a table from its first non-blank rows. `header` is as in `read_table`."""
-    valued = _valued_columns(head)
-    at = _find_header(head, valued, place) if header is None else _given_header(head, header, place)
-    notes = []
-    if at is None:
-        names, first = [], 0 if header is not None else _first_with_values(head, valued)
-        if header is None:
-            notes.append(
-                f"Found no header, so {place} {head[first][0]} is data. If not, use --header."
-            )
-    else:
-        names, first = [" ".join(str(cell).split()) for cell in head[at][1]], at + 1
-        if first < len(head) and _is_units(head[first][1]):
-            notes.append(f"Skipped {place} {head[first][0]}, which gives units.")
-            first += 1
-    if above := head[: first if at is None else at]:
-        lines = listed(f"{line} ({quoted(_joined(cells), 30)})" for line, cells in above)
-        notes.insert(0, f"Skipped what is above the table: {place} {lines}.")
-    if first >= len(head):
-        raise ValueError("it has a header but no rows")
-    width = _width(names, [cells for _, cells in head[first:]], grid)
-    return Layout(tuple((names + [""] * width)[:width]), head[first][0], valued, tuple(notes))
+    def misfit(self, row: Row) -> str:
+        """One separator too many or too few moves every later value. A last comment is optional."""
+        spare = self.usual < len(row) <= len(self.names)
+        if len(row) == self.usual or (spare and not any(map(is_value, row[self.usual :]))):
+            return ""
+        return f"it has {counted(len(row), 'cell')}, not {self.usual}"
 
 
-def _joined(cells: list[Cell]) -> str:
-    return " ".join(str(cell) for cell in cells if cell != "")
-
-
-def _valued_columns(head: list[Record]) -> frozenset[int]:
-    """Judged on the later rows, which are clear of any title."""
+def find_layout(
+    head: list[Record], header: int | bool | None, separator: str, place: str
+) -> tuple[Layout, list[str]]:
+    """A layout and notes, from the first non-blank rows. `header` is as in `read_table`."""
+    lines, rows = [line for line, _ in head], [row for _, row in head]
     votes: Counter[int] = Counter()
-    for _, cells in head[len(head) // 2 :]:
-        for j, cell in enumerate(cells):
-            votes[j] += 2 if is_value(cell) else -(kind(cell) == "text")
-    return frozenset(j for j, vote in votes.items() if vote > 0)
+    for row in rows[len(rows) // 2 :][-50:]:  # the later rows are clear of any title
+        votes.update({j: 2 if is_value(c) else -(kind(c) == "text") for j, c in enumerate(row)})
+    valued = tuple(sorted(+votes)) or (0,)
+    if header is None and +votes:
+        top, named = _find_header(head, valued, place)
+    elif header is None or isinstance(header, bool):
+        top, named = 0, header is not False
+    elif header in lines:
+        top, named = lines.index(header), True
+    else:
+        raise ValueError(f"--header {header} names a {place} that is blank or not in the table")
+    first = top + 1 + any(map(_is_units, rows[top + 1 : top + 2])) if named else top
+    if first >= len(rows):
+        raise ValueError("it has a header but no rows")
+
+    skipped = [_cite(*head[i]) for i in range(first) if i != top]
+    notes = [f"Skipped as titles or units: {place} {listed(skipped)}."] if skipped else []
+    if header is None and not named:
+        notes.append(f"Found no header, so {place} {lines[top]} is data. If not, use --header.")
+    body, names = rows[first:], [" ".join(str(c).split()) for c in rows[top]] if named else [""]
+    names[0] = re.sub("^# (?!of )", "", names[0])  # NumPy puts that before a header
+    usual = mode(map(len, body)) if separator else max(len(names), *map(len, body))
+    if named and separator and len(names) != usual:
+        names = _aligned(names, [row for row in body if len(row) == usual], separator)
+    names += [""] * (usual - len(names))
+    above = frozenset(map(_keys, rows[:first]))
+    return Layout(tuple(names), lines[first], valued, usual, above), notes
 
 
-def _under(cells: list[Cell], valued: frozenset[int]) -> list[Cell]:
-    return [cell for j, cell in enumerate(cells) if j in valued]
-
-
-def _values(cells: list[Cell], valued: frozenset[int]) -> int:
-    return sum(map(is_value, _under(cells, valued)))
-
-
-def _words(cells: list[Cell], valued: frozenset[int]) -> list[Cell]:
-    return [cell for cell in _under(cells, valued) if kind(cell) == "text"]
-
-
-def _first_with_values(head: list[Record], valued: frozenset[int]) -> int:
-    return next((i for i, (_, cells) in enumerate(head) if _values(cells, valued)), 0)
-
-
-def _given_header(head: list[Record], header: int | bool, place: str) -> int | None:
-    if isinstance(header, bool):
-        return 0 if header else None
-    for i, (line, _) in enumerate(head):
-        if line == header:
-            return i
-    raise ValueError(f"--header {header} names a {place} that is blank or not in the table")
-
-
-def _find_header(head: list[Record], valued: frozenset[int], place: str) -> int | None:
-    """The row above the data with most different words where the data has values."""
-    if not valued:
-        return 0
-    solid = [2 * _values(cells, valued) > len(valued) for _, cells in head]
-    body = next((i for i, pair in enumerate(pairwise([*solid, True])) if all(pair)), len(head))
-    merits: dict[int, float] = {}
-    for i, (_, cells) in enumerate(head[:body]):
-        words = _words(cells, valued)
-        under_another = i - 1 in merits and len(head[i - 1][1]) >= len(cells)
-        if words and not (under_another and _is_units(cells) and merits[i - 1] > 1):
-            merits[i] = len(set(words)) - 0.5 * _values(cells, valued)
-    best = max(reversed(merits), key=merits.__getitem__, default=None)
-    if best is not None and 2 * len(_words(head[best][1], valued)) > len(valued):
-        return best
-    first = body if body < len(head) and _is_numbered(head[body:], valued) else None
-    return first if first is not None else _doubtful_header(head, valued, best, body, place)
-
-
-def _doubtful_header(
-    head: list[Record], valued: frozenset[int], best: int | None, body: int, place: str
-) -> int | None:
-    """With few words to go on, a row may be a header, a title, or data with a stray cell."""
-    if best is not None and not _values(head[best][1], valued):
-        full = body < len(head) and len(head[best][1]) >= len(head[body][1])
-        if full and sum(cell != "" for cell in head[best][1]) > len(head[best][1]) / 2 - 0.5:
-            return best
-    line, cells = head[_first_with_values(head, valued)]
-    if words := _words(cells, valued):
+def _find_header(head: list[Record], valued: tuple[int, ...], place: str) -> tuple[int, bool]:
+    """The table's top row, and whether it is a header: one with words over the values."""
+    rows = [row for _, row in head]
+    solid = (2 * len(_of_kind(row, valued, "number", "time")) > len(valued) for row in rows)
+    body = next((i for i, pair in enumerate(pairwise(solid)) if all(pair)), len(rows) - 1)
+    merits = {}
+    for i, row in enumerate(rows[: body + 1]):
+        words, full = _of_kind(row, valued, "text"), len(row) >= max(2, len(rows[body]) - 1)
+        if 2 * len(words) > len(valued) or (full and words and all(row[1:]) and i < body):
+            under_another = i - 1 in merits and len(rows[i - 1]) >= len(row) > 1
+            merits[i] = 0 if under_another and _is_units(row) else len(set(words))
+    if merits:
+        top = max(reversed(merits), key=merits.__getitem__)
+        _refuse_groups(head[max(top - 1, 0) : top + 2], place)
+        return top, True
+    top = next(i for i, row in enumerate(rows) if _of_kind(row, valued, "number", "time"))
+    line = head[top][0]
+    if words := _of_kind(rows[top], valued, "text"):
         raise ValueError(
             f"{place} {line} mixes numbers with text such as {quoted(words[0])}, so it may be a "
-            f"header or data; use --header {line} or --no-header"
+            f"header or data; say which with --header {line} or --no-header"
         )
-    return None
+    return (body, True) if _is_numbered(rows[body:]) else (top, False)
 
 
-def _is_numbered(rows: list[Record], valued: frozenset[int]) -> bool:
-    """Whether the first row names columns by number: pandas' 0, 1, 2, or wavelengths."""
-    first, *below = ([str(cell).strip() for cell in _under(cells, valued)] for _, cells in rows)
-    numbers = [int(cell) for cell in first if re.fullmatch("[0-9]{1,9}", cell)]
-    if not below or len(numbers) < max(2, len(first) - 1):
+def _is_numbered(rows: list[Row]) -> bool:
+    """Whether the first row is 0, 1, 2, as pandas names columns, or a run of wavelengths."""
+    top, *below = ([str(c) for c in row if kind(c) == "number"] for row in rows)
+    if len(top) < 2 or not "".join(top).isdecimal() or any("".join(r).isdigit() for r in below):
         return False
-    if not all(a < b for a, b in pairwise(numbers)):
-        return False
-    whole = [all(cell.lstrip("-").isdigit() for cell in row[-len(numbers) :]) for row in below]
-    counting = numbers == list(range(len(numbers)))
-    return not any(whole) and (counting or len(numbers) >= 8 or kind(first[0]) == "text")
+    rising = all(a < b for a, b in pairwise(map(int, top)))
+    return rising and len(below) > 0 and (int(top[-1]) == len(top) - 1 or len(top) >= 8)
 
 
-def _is_units(cells: list[Cell]) -> bool:
-    if {str(cell).strip() for cell in cells} <= {"", "-", "–"}:  # a dash stands for "no unit"
-        return True
-    filled = [str(cell).strip() for cell in cells if kind(cell) != "missing"]
+def _refuse_groups(around: list[Record], place: str) -> None:
+    """Refuse names that only the row above them tells apart, as in "motor" over "temp"."""
+    for (_, groups), (line, names) in pairwise(around):
+        words = [key(name) for name in names if kind(name) == "text"]
+        grouped = len(set(groups) - {""}) > 1 and not any(map(is_value, groups + names))
+        if grouped and len(set(words)) < len(words) and not _is_units(names):
+            raise ValueError(
+                f"the header has two rows, and {place} {line} repeats names; give each column its "
+                f"own name, or use --header {line} if the columns always come in this order"
+            )
+
+
+def _aligned(names: list[str], rows: list[Row], separator: str) -> list[str]:
+    """The names to use when the header is longer or shorter than most rows."""
+    width, firsts = len(rows[0]), [str(row[0]) for row in rows]
+    if names[0] == "#" and separator == " " and len(names) == width + 1:
+        return names[1:]
+    spare = [row[len(names) :] for row in rows]  # such as follows a separator that ends a line
+    if (len(names) < width or separator != " ") and 2 * sum(map(is_blank, spare)) > len(rows):
+        return names if any(names[width:]) else names[:width]
+    # R's header has no name for the row names, which are a count or else distinct labels.
+    labels = separator in " \t" and all(kind(c) == "text" or c.isdigit() for c in firsts)
+    counts = firsts == [str(n + 1) for n in range(len(rows))]
+    if 1 < len(names) == width - 1 and (counts or (labels and len(set(firsts)) == len(rows))):
+        return ["", *names]
+    found = f"most rows have {counted(width, 'cell')}, not {len(names)} as the header has"
+    raise ValueError(f"{found}; check --separator and --header")
+
+
+def _is_units(row: Row) -> bool:
+    filled = [cell for c in row if (cell := str(c).strip()) not in ("", "-", "–")]
     units = sum(bool(UNIT_CELL.fullmatch(cell)) for cell in filled)
-    return 2 * units >= len(filled) > 0 and not any(map(is_value, filled))
+    return 2 * units >= len(filled) and not any(map(is_value, filled))
 
 
-def _width(names: list[str], rows: list[list[Cell]], grid: bool) -> int:
-    """How many cells a sound row has. A header may differ from that by blank cells alone."""
-    if grid:
-        return max(len(names), *map(len, rows))
-    usual = Counter(map(len, rows)).most_common(1)[0][0]
-    shared = min(usual, len(names))
-    spare = [cell for row in rows if len(row) in (usual, len(names)) for cell in row[shared:]]
-    spare += names[shared:]
-    return len(names) if names and any(str(cell).strip() for cell in spare) else usual
+def _of_kind(row: Row, valued: tuple[int, ...], *kinds: str) -> Row:
+    return [row[j] for j in valued if j < len(row) and kind(row[j]) in kinds]
 
 
-def distinct_names(names: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """A different name for every column, and a note of those that were repeats."""
-    taken, result, repeats = {key(name) for name in names}, [], []
-    seen: set[str] = set()
-    for j, name in enumerate(names):
-        if not name or key(name) in seen:
-            stem = name or f"column {j + 1}"
-            unique, copy = stem, 1
-            while key(unique) in taken:
-                copy += 1
-                unique = f"{stem} ({copy})"
-            if name:
-                repeats.append(quoted(unique))
-            name = unique
-        seen.add(key(name))
-        taken.add(key(name))
-        result.append(name)
-    note = f"Repeated names are told apart by their order: {listed(repeats)}."
-    return tuple(result), (note,) if repeats else ()
+def _keys(row: Row) -> str:
+    return "\n".join(map(key, row)).rstrip()
+
+
+def _cite(line: int, row: Row) -> str:
+    return f"{line} ({quoted(' '.join(map(str, row)).strip(), 30)})"

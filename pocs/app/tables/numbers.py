@@ -1,141 +1,143 @@
-"""Deciding how each column's numbers are written, and then reading them."""
+"""Reading columns as numbers: which mark is the decimal mark, and which unit stands beside them."""
 
-import math
-import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from pocs._checks import Floats
-from pocs.app.tables.cells import kind, numeral
-from pocs.app.tables.records import Cell
-from pocs.app.tables.survey import Profile, Survey
-from pocs.app.tables.table import Chunk, Table
+from pocs._checks import Bools, Floats
+from pocs.app.tables.cells import NUMBER, is_number, split_unit
+from pocs.app.tables.table import Table
 from pocs.app.wording import quoted
 
-PLAIN = {mark: re.compile(rf"[-+0-9eE{mark} \n]*") for mark in ".,"}
 OTHER = {".": ",", ",": "."}
+IN_DOUBT = r"[-+]?[1-9]\d{0,2}[%s]\d{3}"  # 1.234 may be a little over one, or over a thousand
 
 
 @dataclass(frozen=True)
 class Notation:
-    """How a column is written.
-
-    Attributes
-    ----------
-    mark : str
-        Its decimal mark.
-    unit : str
-        What may stand beside its numbers.
-    trusted : bool
-        False if the file changes its mark, so that 1,234 cannot be taken for a thousand.
-    """
+    """How a column is written."""
 
     mark: str
-    unit: str = ""
-    trusted: bool = True
+    thousands: bool  # whether 1,234 can be trusted for a thousand, if the mark is a point
+    unit: str
 
-    def read(self, cells: Sequence[Cell]) -> Floats:
-        """The cells as numbers, with NaN for each that is not a finite number."""
-        with suppress(TypeError, ValueError):  # the usual case, several times faster
-            if PLAIN[self.mark].fullmatch("\n".join(cells)):  # type: ignore[arg-type]
-                plain = cells if self.mark == "." else [str(c).replace(",", ".") for c in cells]
-                return _finite(np.array(plain, dtype=float))
-        return _finite(np.array([self._one(cell) for cell in cells], dtype=float))
-
-    def _one(self, cell: Cell) -> float:
-        if not isinstance(cell, str):
-            return cell if abs(cell) < 1.7e308 else math.nan
-        if PLAIN[self.mark].fullmatch(cell):
-            with suppress(ValueError):
-                return float(cell.replace(",", "."))
-        number = numeral(cell)
-        if number is None or self.mark not in number.marks or number.unit not in ("", self.unit):
-            return math.nan
-        if not self.trusted and number.ambiguous and self.mark not in number.digits:
-            return math.nan
-        return number.value(self.mark)
-
-
-def _finite(values: Floats) -> Floats:
-    return np.where(np.isfinite(values), values, np.nan)
-
-
-def choose_notation(table: Table, found: Survey, j: int) -> tuple[Notation, list[str]]:
-    """The notation of column `j`, and notes on it. Raises if the file leaves it in doubt."""
-    profile, name = found.profiles[j], quoted(table.columns[j])
-    mark, notes = _choose_mark(table, found, j), []
-    trusted = not any(other.marks == ".," for other in found.profiles if other.numeric)
-    if trusted and OTHER[mark] in profile.doubtful_marks and "grouped" not in profile.examples:
-        other = quoted(OTHER[mark])
-        example = _cite(table, profile, f"?{OTHER[mark]}")
-        notes.append(
-            f"In {name}, {other} separates thousands, as in {example}. "
-            f"If not, use --decimal {other}."
+    def read(self, cells: pd.Series) -> Floats:
+        """The cells as numbers, with NaN for each that is not one, or is written in another way."""
+        if cells.dtype.kind in "iuf":
+            return cells.to_numpy(float, na_value=np.nan)
+        text, other = _text(cells), OTHER[self.mark]
+        if self.mark == "." and (plain := _plain(text)) is not None and cells.dtype != object:
+            return plain
+        bare, units = _split_units(text)
+        valid = _match(bare, NUMBER[self.mark]) & ((units == "") | (units == self.unit))
+        valid &= self.thousands or ~_match(bare, IN_DOUBT % other)
+        digits, values = (
+            pc.replace_substring(bare.filter(valid), other, ""),
+            np.full(len(text), np.nan),
         )
-    unit = max(profile.units, key=profile.units.__getitem__, default="")
-    if unit:
-        notes.append(f"In {name}, the numbers were read without their unit, {quoted(unit)}.")
-    return Notation(mark, unit, trusted), notes
+        values[valid] = pc.replace_substring(digits, ",", ".").cast(pa.float64())
+        if cells.dtype == object:  # a workbook's numbers need no parsing
+            values = np.fmin(values, [float(cell) if is_number(cell) else np.nan for cell in cells])
+        return values
 
 
-def _choose_mark(table: Table, found: Survey, j: int) -> str:
+def choose_notations(
+    table: Table, cells: pd.DataFrame, names: Sequence[str]
+) -> tuple[dict[str, Notation], dict[str, list[str]]]:
+    """The notation of each of `names`, and notes. All of `cells` are numeric, and give evidence."""
+    evidence = {name: _evidence(column, table.records.place) for name, column in cells.items()}
+    everywhere = {mark for seen, _ in evidence.values() for mark in seen.keys() & OTHER}
+    notations, notes = {}, {name: list[str]() for name in names}
+    for name in names:
+        (seen, units), where = evidence[name], f"{table.name}: in {quoted(name)},"
+        mark, thousands = _choose_mark(table, seen, everywhere, where)
+        if thousands and "grouped" not in seen and (example := seen.get(f"?{OTHER[mark]}")):
+            notes[name].append(
+                f"In {quoted(name)}, '{OTHER[mark]}' separates thousands, as in {example}. "
+                f"If not, use --decimal '{OTHER[mark]}'."
+            )
+        if len(written := [unit for unit in units if unit]) > 1:
+            both = " but ".join(f"{seen[unit]} is in {quoted(unit)}" for unit in written[:2])
+            raise ValueError(f"{where} {both}; convert the column to one unit")
+        if unit := max(units, key=units.__getitem__, default=""):
+            also = ", and those with none are taken to have it" if "" in units else ""
+            notes[name].append(
+                f"In {quoted(name)}, numbers were read without their unit, '{unit}'{also}."
+            )
+        notations[name] = Notation(mark, thousands, unit)
+    return notations, notes
+
+
+def _choose_mark(
+    table: Table, seen: dict[str, str], everywhere: set[str], where: str
+) -> tuple[str, bool]:
     """The column's own evidence comes first, then the option, then the other columns."""
-    profile, where = found.profiles[j], f"{table.name}: in {quoted(table.columns[j])},"
-    sure, doubtful = profile.marks, profile.doubtful_marks
-    # 60.5 and then 1,234 may be a change of notation, unless something like 1,234.5 is seen too.
-    if len(sure) == 1 and (OTHER[sure] not in doubtful or "grouped" in profile.examples):
-        return sure
-    if table.decimal or not (sure or doubtful):
-        return table.decimal or "."
+    sure, doubtful = ([mark for mark in OTHER if sign + mark in seen] for sign in ("", "?"))
+    # Where commas separate the cells, a point is the decimal mark unless something says otherwise.
+    pointed = table.records.separator == "," and "," not in everywhere and len(doubtful) < 2
+    thousands = not sure or (len(sure) == 1 and ("grouped" in seen or pointed))
+    if len(sure) == 1 and (thousands or OTHER[sure[0]] not in doubtful):
+        return sure[0], thousands
+    if table.decimal or pointed or not (sure or doubtful):
+        return table.decimal or (next(iter(everywhere)) if len(everywhere) == 1 else "."), thousands
+    if not sure and len(doubtful) == len(everywhere) == 1:
+        return next(iter(everywhere)), thousands
     if len(sure) == 2:
-        raise ValueError(
-            f"{where} {_cite(table, profile, '.')} has a decimal point but "
-            f"{_cite(table, profile, ',')} has a decimal comma; make them agree, or use "
-            "--decimal '.' or --decimal ',' to read only those rows"
-        )
-    others = {mark for other in found.profiles if other.numeric for mark in other.marks}
-    if not sure and len(doubtful) == 1 and len(others) == 1:
-        return others.pop()
-    # Where commas separate the cells, a point is a decimal point unless something says otherwise.
-    if not others and doubtful == "." and table.records.separator == ",":
-        return "."
-    example = _cite(table, profile, f"?{OTHER[sure] if sure else doubtful[-1]}")
-    raise ValueError(
-        f"{where} {example} could have a decimal mark or a thousands mark; "
-        "say which is the decimal mark with --decimal '.' or --decimal ','"
-    )
+        doubt = f"{seen['.']} has a decimal point but {seen[',']} has a decimal comma"
+    else:
+        example = seen[f"?{OTHER[sure[0]] if sure else doubtful[-1]}"]
+        doubt = f"{example} could have a decimal mark or a thousands mark"
+    raise ValueError(f"{where} {doubt}; say which counts with --decimal '.' or --decimal ','")
 
 
-def _cite(table: Table, profile: Profile, trait: str) -> str:
-    line, cell = profile.examples[trait]
-    return f"{quoted(cell)} on {table.records.place} {line}"
+def _evidence(cells: pd.Series, place: str) -> tuple[dict[str, str], dict[str, int]]:
+    """The first cell with each trait, and how many numbers have each unit.
+
+    A trait is a unit, a mark that must be the decimal mark, "?." or "?," for one in doubt, or
+    "grouped" for two marks in one number.
+    """
+    if cells.dtype.kind in "iuf":
+        return {}, {}
+    text = _text(cells)
+    top = _evidence(cells.iloc[:200], place) if len(text) > 200 else ({}, {})
+    if "." in top[0] and _plain(text) is not None:  # the rest can add nothing
+        return top
+    bare, units = _split_units(text)
+    point, comma = (_match(bare, NUMBER[mark]) for mark in ".,")
+    counts = Counter(units[point | comma].tolist())
+    traits = {".": point & ~comma, ",": comma & ~point} | {u: units == u for u in counts if u}
+    traits |= {f"?{mark}": _match(bare, IN_DOUBT % mark) for mark in ".,"}
+    traits["grouped"] = (point | comma) & _match(bare, ".*[.,].*[.,].*")
+    firsts = {trait: int(rows.argmax()) for trait, rows in traits.items() if rows.any()}
+    seen = {t: f"{quoted(cells.iloc[i])} on {place} {cells.index[i]}" for t, i in firsts.items()}
+    return seen, counts
 
 
-def read_numbers(
-    table: Table, chunk: Chunk, notations: Mapping[int, Notation]
-) -> tuple[Floats, dict[int, str]]:
-    """A chunk's columns as a matrix, and why each unusable row is so, by its position."""
-    X = np.column_stack([notation.read(chunk.columns[j]) for j, notation in notations.items()])
-    positions, faults = list(notations), dict(chunk.faults)
-    for i in np.flatnonzero(np.isnan(X).any(axis=1)).tolist():
-        if i not in faults:
-            bad = [positions[k] for k in np.flatnonzero(np.isnan(X[i]))]
-            reasons = [_complaint(table.columns[j], chunk.columns[j][i]) for j in bad[:5]]
-            if len(bad) > 5:
-                reasons.append(f"and {len(bad) - 5} more")
-            faults[i] = "; ".join(reasons)
-    return X, faults
+def _plain(text: pa.Array) -> Floats | None:
+    """The numbers, if all are written as Python writes them. This is several times faster."""
+    try:
+        return np.asarray(pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
 
 
-def _complaint(name: str, cell: Cell) -> str:
-    if not str(cell).strip():
-        return f"{quoted(name)} is empty"
-    if kind(cell) == "missing":
-        return f"{quoted(name)} is missing ({quoted(cell)})"
-    if re.fullmatch(r"(?i)[-+]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", str(cell).strip()):
-        return f"{quoted(name)} is infinite ({quoted(cell)})"
-    what = "written unlike the rest" if kind(cell) == "number" else "not a number"
-    return f"{quoted(name)} is {what} ({quoted(cell)})"
+def _text(cells: pd.Series) -> pa.Array:
+    if not isinstance(cells.dtype, pd.StringDtype):
+        return pa.array([cell if isinstance(cell, str) else "" for cell in cells], pa.string())
+    return pa.table({"cells": cells})["cells"].combine_chunks().fill_null("")
+
+
+def _split_units(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    plain, units = _match(text, r"[-+]?[\d.,]*([eE][-+]?\d+)?"), np.full(len(text), "", object)
+    split = [split_unit(cell) for cell in text.filter(~plain).to_pylist()]
+    units[~plain] = [unit for _, unit in split]
+    return pc.replace_with_mask(text, ~plain, pa.array([n for n, _ in split], text.type)), units
+
+
+def _match(text: pa.Array, pattern: str) -> Bools:
+    return np.asarray(pc.match_substring_regex(text, f"^(?:{pattern})$"))

@@ -1,40 +1,38 @@
 """`read_table`, and the `Table` that it returns."""
 
-import io
 import os
-import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pocs.app import limits
-from pocs.app.tables.cells import key
-from pocs.app.tables.layout import Layout, distinct_names, find_layout
-from pocs.app.tables.records import Cell, Opener, Record, Records
-from pocs.app.tables.text import text_records
-from pocs.app.tables.workbook import workbook_records
-from pocs.app.wording import counted, listed, quoted
+from pocs.app.tables.cells import Record, is_blank, key
+from pocs.app.tables.files import Block, Records, file_records, frame_records
+from pocs.app.tables.layout import Layout, find_layout
+from pocs.app.wording import listed, quoted
 
-CHUNK_CELLS = 100_000
+CHUNK_CELLS, CHUNK_ROWS = 500_000, (500, 50_000)
 HEAD_ROWS = 200
-BLANK = re.compile(r"\s*|[-=_:+ ]*[-=_]{3}[-=_:+ ]*|```\w*")  # or a rule drawn across the table
-TOTAL = re.compile(r"(?i)\s*((grand |sub-?)?totals?|sum|summe|gesamt)\s*:?\s*")
-STATISTIC = re.compile(r"(?i)\s*(.*totals?|sum\w*|mean|average|avg|median|min\w*|max\w*|std)\b.*")
+ORDINARY = r"[-+]?\d[-\d.,:/ eT]*"  # a row with this for its first value needs no closer look
 
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """Consecutive rows, held by column. `faults` says what is wrong with a row, by its position."""
+    """Consecutive rows, indexed by line. `faults` says what is wrong with a row, by position."""
 
-    lines: list[int]
-    columns: list[tuple[Cell, ...]]
+    cells: pd.DataFrame
     faults: dict[int, str]
+    lines = property(lambda self: self.cells.index.tolist())
+    columns = property(lambda self: [tuple(column) for _, column in self.cells.items()])
+
+    def sound(self) -> pd.DataFrame:
+        """The rows with no fault."""
+        return self.cells.drop(self.cells.index[list(self.faults)]) if self.faults else self.cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,37 +67,35 @@ class Table:
         raise ValueError(f"{self.name} has no column {quoted(name)}; it has {known}")
 
     def chunks(self) -> Iterator[Chunk]:
-        """Every row from the top, a few thousand at a time. Only blank rows are skipped."""
-        rows = (
-            (line, cells)
-            for line, cells in self.records.read()
-            if line >= self.layout.start and (self.frame is not None or not _is_blank(cells))
-        )
-        with naming(self.name):
-            while batch := list(islice(rows, max(50, CHUNK_CELLS // len(self.columns)))):
-                yield self._chunk(batch)
+        """Every row from the top, some thousands at a time, bar blank rows and repeated headers."""
+        size = int(np.clip(CHUNK_CELLS // len(self.columns), *CHUNK_ROWS))
+        with reading(self.name):
+            for block in self.records.blocks(self.layout.start, size, len(self.columns)):
+                if len((chunk := self._chunk(block)).cells):
+                    yield chunk
 
-    def _chunk(self, batch: list[Record]) -> Chunk:
-        width, faults = len(self.columns), {}
-        for i, (_, cells) in enumerate(batch):
-            if len(cells) != width:
-                # In text, one separator too many or too few moves every later value.
-                if self.records.separator or len(cells) > width:
-                    faults[i] = f"it has {counted(len(cells), 'cell')}, not {width}"
-                cells[:] = (cells + [""] * width)[:width]
-            if word := self._summary_word(cells):
-                faults[i] = f"it is a summary ({quoted(word)})"
-        columns = list(zip(*(cells for _, cells in batch), strict=True))
-        return Chunk([line for line, _ in batch], columns, faults)
+    def _chunk(self, block: Block) -> Chunk:
+        cells, faults = self._squared(block) if isinstance(block, list) else (block, {})
+        cells, layout = cells.set_axis(self.columns, axis=1), self.layout
+        if self.records.names is None:
+            firsts = cells.iloc[:, layout.valued[0]].astype("string[pyarrow]")
+            odd = cells[~firsts.str.fullmatch(ORDINARY)]
+            rows = zip(odd.index, odd.to_numpy().tolist(), strict=True) if len(odd) else []
+            skipped = [n for n, row in rows if not layout.is_data(row, f"{self.records.place} {n}")]
+            cells = cells.drop(skipped) if skipped else cells
+        at = np.flatnonzero(cells.index.isin(list(faults))).tolist()
+        return Chunk(cells, {i: faults[cells.index[i]] for i in at})
 
-    def _summary_word(self, cells: list[Cell]) -> str:
-        """Such as "Total". A word like "average" counts only where a value belongs."""
-        for j, cell in enumerate(cells):
-            if cell != "":
-                pattern = STATISTIC if j in self.layout.valued else TOTAL
-                is_word = isinstance(cell, str) and not cell[0].isdigit()
-                return str(cell) if is_word and pattern.fullmatch(str(cell)) else ""
-        return ""
+    def _squared(self, block: list[Record]) -> tuple[pd.DataFrame, dict[int, str]]:
+        """Rows of any length as a DataFrame, and their faults by line."""
+        width, faults, is_text = len(self.columns), {}, bool(self.records.separator)
+        for line, row in block:
+            if (is_text or len(row) > width) and (why := self.layout.misfit(row)):
+                faults[line] = why
+            if len(row) != width:
+                row[:] = (row + [""] * width)[:width]
+        cells = pd.DataFrame([row for _, row in block], [line for line, _ in block], dtype=object)
+        return cells.astype("string[pyarrow]") if is_text else cells, faults
 
 
 Source = str | os.PathLike[str] | bytes | pd.DataFrame | np.ndarray | Table
@@ -120,7 +116,8 @@ def read_table(
     Parameters
     ----------
     source : path, bytes, DataFrame or Table
-        The path or bytes of a text file or .xlsx workbook, or a DataFrame or array.
+        The path or bytes of separated text, a workbook or a Parquet file, or a DataFrame or array.
+        Text may be compressed, and "-" is standard input.
     separator : str, optional
         One character, "tab" or "space".
     decimal : str, optional
@@ -138,58 +135,40 @@ def read_table(
         raise ValueError(f"decimal must be '.' or ',', got {quoted(decimal)}")
     if isinstance(source, Table):
         return source
+    path, frame = None, None
     if isinstance(source, pd.DataFrame | np.ndarray):
-        return _from_frame(source, name or "the table", decimal)
-    path = None if isinstance(source, bytes) else Path(source).expanduser()
-    name = name or ("the file" if path is None else str(path))
-    with naming(name):
-        opener = _opener(source if isinstance(source, bytes) else Path(str(path)).absolute())
-        with opener() as file:
-            zipped = file.read(4) == b"PK\x03\x04"
-        if sheet is not None and not zipped:
-            raise ValueError("--sheet is for .xlsx workbooks, and this is not one")
-        records = (
-            workbook_records(opener, sheet) if zipped else text_records(opener, separator, encoding)
-        )
-        layout = find_layout(_head(records, header), header, zipped, records.place)
-    columns, repeats = distinct_names(layout.names)
-    notes = records.notes + layout.notes + repeats
-    return Table(name, columns, notes, records, layout, decimal, path and path.absolute())
-
-
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    """Put a file's name in front of any complaint about it."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
-
-
-def _opener(source: Path | bytes) -> Opener:
-    if isinstance(source, bytes):
-        limits.check("bytes", len(source), limits.FILE_BYTES, "split the file")
-        return lambda: io.BytesIO(source)
-    if not source.exists():
-        raise ValueError("there is no such file")
-    if not source.is_file():
-        raise ValueError("it is a folder or a pipe; give a file, which can be read twice")
-    limits.check("bytes", source.stat().st_size, limits.FILE_BYTES, "split the file")
-    return lambda: source.open("rb")
-
-
-def _is_blank(cells: list[Cell]) -> bool:
-    if cells and not BLANK.fullmatch(str(cells[0])):  # the usual case, decided quickly
-        return False
-    return all(BLANK.fullmatch(str(cell)) for cell in cells)
+        frame, name = pd.DataFrame(source), name or "the table"
+    elif isinstance(source, bytes) or source == "-":
+        name = name or ("the file" if isinstance(source, bytes) else "standard input")
+    else:
+        path = Path(source).expanduser().absolute()
+        name = os.fsencode(name or source).decode(errors="replace")  # it may be any bytes
+    with reading(name):
+        if frame is not None:
+            records = frame_records(frame, named=isinstance(source, pd.DataFrame))
+        else:
+            file = source if isinstance(source, bytes) else path
+            records = file_records(file, separator, encoding, sheet)
+        if records.names is None:
+            head = _head(records, header)
+            layout, notes = find_layout(head, header, records.separator, records.place)
+        elif records.names and records.lines:
+            layout, notes = Layout(records.names), []
+        else:
+            raise ValueError("it is empty")
+        limits.check("columns", len(layout.names), limits.COLUMNS)
+    columns = _distinct(layout.names)
+    if repeats := [new for j, new in enumerate(columns) if layout.names[j] not in ("", new)]:
+        notes.append(f"Repeated names are told apart by order: {listed(map(quoted, repeats))}.")
+    return Table(name, columns, (*records.notes, *notes), records, layout, decimal, path, frame)
 
 
 def _head(records: Records, header: int | None) -> list[Record]:
-    head = []
-    for line, cells in records.read():
-        limits.check("columns", len(cells), limits.COLUMNS)
-        if not _is_blank(cells):
-            head.append((line, cells))
+    head: list[Record] = []
+    for block in records.blocks(1, HEAD_ROWS, 0):
+        assert isinstance(block, list)  # since no width was given
+        limits.check("columns", max(len(row) for _, row in block), limits.COLUMNS)
+        head += [(line, row) for line, row in block if not is_blank(row)]
         if len(head) >= HEAD_ROWS + min(header or 0, 10_000):
             break
     if not head:
@@ -197,29 +176,26 @@ def _head(records: Records, header: int | None) -> list[Record]:
     return head
 
 
-def _from_frame(data: pd.DataFrame | np.ndarray, name: str, decimal: str | None) -> Table:
-    frame = pd.DataFrame(data)
-    with naming(name):
-        limits.check("columns", frame.shape[1], limits.COLUMNS)
-        if frame.empty:
-            raise ValueError("it is empty")
-
-    def read() -> Iterator[Record]:
-        for i, row in enumerate(frame.itertuples(index=False, name=None)):
-            yield i, [_cell(value) for value in row]
-
-    names = tuple("" if isinstance(data, np.ndarray) else str(column).strip()
-                  for column in frame.columns)  # fmt: skip
-    columns, notes = distinct_names(names)
-    layout = Layout(names, 0, frozenset())
-    return Table(
-        name, columns, notes, Records(read, len(frame), "row"), layout, decimal, None, frame
-    )
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A different name for every column: "x", "x (2)", and "column 3" for a blank one."""
+    result, copies = dict[str, str](), Counter[str]()
+    for j, name in enumerate(names):
+        unique = stem = name or f"column {j + 1}"
+        while key(unique) in result:
+            copies[key(stem)] += 1
+            unique = f"{stem} ({copies[key(stem)] + 1})"
+        result[key(unique)] = unique
+    return tuple(result.values())
 
 
-def _cell(value: Any) -> Cell:
-    if isinstance(value, float | np.floating):
-        return "" if value != value else float(value)
-    if isinstance(value, int | np.integer) and not isinstance(value, bool):
-        return int(value)
-    return "" if value is None or value is pd.NA or value is pd.NaT else str(value)
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Name the file in any complaint about it. A damaged one makes libraries raise anything."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        message = f"it is not valid {error.encoding} text; give its --encoding"
+        raise ValueError(f"{name}: {message}") from None
+    except Exception as error:
+        cause = error if type(error) is ValueError else f"it cannot be read ({error})"
+        raise ValueError(f"{name}: {cause}") from error

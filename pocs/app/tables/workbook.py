@@ -1,136 +1,144 @@
-"""Records from an .xlsx workbook."""
+"""Rows from a workbook. Each format has a library that tells how a number is shown."""
 
+import io
 import re
 import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import Any
+from zipfile import ZipFile
 
 from pocs.app import limits
-from pocs.app.tables.cells import key, kind
-from pocs.app.tables.records import Cell, Opener, Record, Records
+from pocs.app.tables.cells import Cell, Record, Row, is_number, key, kind
 from pocs.app.wording import listed, quoted
 
-
-def workbook_records(opener: Opener, sheet: str | None) -> Records:
-    """The records of the named sheet, or of the only one that holds a table."""
-    with _explained():
-        _check_archive(opener)
-    with _opened(opener, data_only=True) as book:
-        title = _named(book, sheet) if sheet is not None else _only_table(book)
-        several = len(book.worksheets) > 1 and sheet is None
-    notes = (f"Read the sheet {quoted(title)}. For another, use --sheet.",) if several else ()
-    return Records(lambda: _read(opener, title), 0, "row", notes=notes)
+Rows = Iterator[Row]
+Sheet = tuple[str, bool, Callable[[], Rows]]  # its title, whether it is visible, and its rows
 
 
-class _Refusal(ValueError):
-    """One of our own messages, as opposed to whatever openpyxl raises."""
+def open_sheet(content: bytes, wanted: str | None) -> tuple[Callable[..., Any], tuple[str, ...]]:
+    """A way to read the named sheet, or the only one that holds a table, in blocks. And notes."""
+
+    def blocks(first: int, size: int, width: int) -> Iterator[list[Record]]:
+        records = islice(enumerate(rows(), start=1), first - 1, None)
+        while block := _quietly(list, islice(records, size)):
+            limits.check("rows", block[-1][0], limits.WORKBOOK_ROWS)
+            yield [(line, _trimmed(row)) for line, row in block]
+
+    limits.check("bytes for a workbook", len(content), limits.WORKBOOK_BYTES, "save it as CSV")
+    sheets = _quietly(_library_for(content), content)
+    title, _, rows = _quietly(_choose, sheets, wanted)
+    note = f"Read the sheet {quoted(title)}. For another, use --sheet."
+    return blocks, (note,) if wanted is None and len(sheets) > 1 else ()
 
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except _Refusal:
-        raise
-    except Exception as error:  # damaged XML can raise nearly anything
-        raise ValueError(f"it is not a readable .xlsx workbook ({error})") from None
+def _quietly(work: Callable[..., Any], *arguments: Any) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # the libraries warn of styles and the like
+        return work(*arguments)
 
 
-@contextmanager
-def _opened(opener: Opener, data_only: bool) -> Iterator[Any]:
+def _library_for(content: bytes) -> Callable[[bytes], list[Sheet]]:
+    """Judge an archive by its declared sizes, for `zipfile` never unpacks past them."""
+    if not content.startswith(b"PK"):
+        return _xls
+    sizes = {part.filename: part.file_size for part in ZipFile(io.BytesIO(content)).infolist()}
+    most = min(limits.WORKBOOK_BYTES, 10**7 + limits.WORKBOOK_RATIO * len(content))
+    held = sum(size for name, size in sizes.items() if not name.startswith("xl/worksheets/"))
+    if (total := sum(sizes.values())) > most or held > limits.WORKBOOK_PART_BYTES:
+        raise ValueError(f"it unpacks to {total:,} bytes, which is over the limit; save it as CSV")
+    if "content.xml" not in sizes and not any(name.startswith("xl/workbook") for name in sizes):
+        raise ValueError("it is a zip archive of several files; unpack the one that you want")
+    return _ods if "content.xml" in sizes else _xlsx
+
+
+def _choose(sheets: list[Sheet], wanted: str | None) -> Sheet:
+    if wanted is not None:
+        found = [sheet for sheet in sheets if key(sheet[0]) == key(wanted)][:1]
+    else:  # a cover sheet may hold a number or two
+        tops = {sheet: islice(sheet[2](), 100) for sheet in sheets if sheet[1]}
+        counts = {
+            sheet: sum("number" in map(kind, row) for row in top) for sheet, top in tops.items()
+        }
+        found = [sheet for sheet in counts if counts[sheet] >= min(3, max(counts.values()))]
+    if len(found) != 1:
+        titles = listed(quoted(title) for title, _, _ in found or sheets)
+        lack = "several sheets" if wanted is None else f"no sheet {quoted(wanted)}, only"
+        raise ValueError(f"it has {lack}: {titles}; pick with --sheet")
+    return found[0]
+
+
+def _trimmed(row: Row) -> Row:
+    return row[: max((j + 1 for j, cell in enumerate(row) if cell != ""), default=0)]
+
+
+def _shown(value: Any, number_format: str) -> Cell:
+    """What a cell shows, but to full precision, so that it agrees with the sheet's CSV."""
+    if not is_number(value):
+        return "" if value is None else str(value)
+    if "%" in re.sub(r'"[^"]*"|\[[^]]*\]|[\\_*].', "", number_format):  # those are only decoration
+        percent = f"{Decimal(str(value)).scaleb(2):f}"
+        return re.sub(r"\.\d{3}$", r"\g<0>0", percent) + "%"  # 1.2340 cannot be a thousand
+    if float(value).is_integer() and abs(value) < 2**53:
+        padded = re.fullmatch("00+", number_format)
+        return str(int(value)).zfill(len(number_format)) if padded else int(value)
+    return value if isinstance(value, int) else float(value)
+
+
+def _xlsx(content: bytes) -> list[Sheet]:
     import openpyxl
 
-    with opener() as file, _explained():
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # they concern styles, which do not matter here
-            book = openpyxl.load_workbook(file, True, data_only=data_only, keep_links=False)
-        with closing(book):
-            yield book
+    def cells(title: str, results: bool) -> Iterator[Any]:
+        sheet = books[results][title]
+        sheet.reset_dimensions()  # some programs declare too few rows, and the rest would be lost
+        return sheet.iter_rows()
+
+    def rows(title: str) -> Rows:
+        results = enumerate(cells(title, True))  # read only as far as a formula needs
+        for i, row in enumerate(cells(title, False)):
+            formulas = [j for j, cell in enumerate(row) if cell.data_type == "f"]
+            row = next(twin for at, twin in results if at == i) if formulas else row
+            for cell in (row[j] for j in formulas):
+                if cell.value is None and cell.data_type == "n":
+                    raise ValueError(
+                        f"cell {cell.coordinate} holds a formula with no saved result; "
+                        "open the workbook in a spreadsheet program, and save it again"
+                    )
+            yield [_shown(cell.value, cell.number_format) for cell in row]
+
+    load = partial(openpyxl.load_workbook, read_only=True, keep_links=False)
+    books = [load(io.BytesIO(content), data_only=results) for results in (False, True)]
+    sheets = books[0].worksheets
+    return [(s.title, s.sheet_state == "visible", partial(rows, s.title)) for s in sheets]
 
 
-def _check_archive(opener: Opener) -> None:
-    """Judge by the declared sizes, which is safe because `zipfile` never unpacks past them."""
-    with opener() as file, zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
-    if not any(re.fullmatch(r"xl/workbook\d*\.xml", part.filename) for part in parts):
-        raise _Refusal("it is a zip archive but not an .xlsx workbook; save it as .xlsx or CSV")
-    total, packed = sum(p.file_size for p in parts), sum(p.compress_size for p in parts)
-    held = max(p.file_size for p in parts if not p.filename.startswith("xl/worksheets/"))
-    most = min(limits.WORKBOOK_BYTES, 10**7 + limits.WORKBOOK_RATIO * packed)
-    if total > most or held > limits.WORKBOOK_PART_BYTES:
-        raise _Refusal(f"it unpacks to {total:,} bytes, which is over the limit; save it as CSV")
+def _xls(content: bytes) -> list[Sheet]:
+    import xlrd
+
+    def shown(cell: Any) -> Cell:
+        value = {
+            xlrd.XL_CELL_DATE: lambda days: xlrd.xldate_as_datetime(days, book.datemode),
+            xlrd.XL_CELL_BOOLEAN: bool,
+            xlrd.XL_CELL_ERROR: xlrd.error_text_from_code.get,
+        }.get(cell.ctype, lambda value: value)(cell.value)
+        return _shown(value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str)
+
+    def rows(sheet: Any) -> Rows:
+        return ([shown(cell) for cell in row] for row in sheet.get_rows())
+
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=io.StringIO())
+    return [(s.name, not s.visibility, partial(rows, s)) for s in book.sheets()]
 
 
-def _named(book: Any, wanted: str) -> str:
-    titles = [sheet.title for sheet in book.worksheets]
-    for title in titles:
-        if key(title) == key(wanted):
-            return title
-    raise _Refusal(f"it has no sheet {quoted(wanted)}, only {listed(map(quoted, titles))}")
+def _ods(content: bytes) -> list[Sheet]:
+    import odfdo
 
+    def rows(table: Any) -> Rows:
+        table.rstrip(aggressive=True)  # or a million empty rows may follow
+        limits.check("cells", table.width * table.height, limits.FIT_CELLS, "save it as CSV")
+        for row in table.iter_values(get_type=True):
+            yield [_shown(value, "%" if form == "percentage" else "") for value, form in row]
 
-def _only_table(book: Any) -> str:
-    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    counts = {sheet.title: _rows_with_numbers(sheet) for sheet in visible or book.worksheets}
-    # A cover sheet may hold a number or two.
-    tables = [title for title, count in counts.items() if count >= min(3, max(counts.values()))]
-    if len(tables) > 1:
-        raise _Refusal(f"it has several sheets, {listed(map(quoted, tables))}; pick with --sheet")
-    return tables[0]
-
-
-def _rows_with_numbers(sheet: Any) -> int:
-    rows = islice(_rows(sheet), 100)
-    return sum(any(kind(_value(cell)) == "number" for cell in row) for row in rows)
-
-
-def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # some programs declare too few rows, and the rest would be lost
-    return sheet.iter_rows()
-
-
-def _read(opener: Opener, title: str) -> Iterator[Record]:
-    with _opened(opener, data_only=True) as values, _opened(opener, data_only=False) as formulas:
-        # A formula that was never calculated looks empty, so a second reading has to catch it.
-        # That one advances only when a row has a gap.
-        second = enumerate(_rows(formulas[title]), start=1)
-        for number, row in enumerate(_rows(values[title]), start=1):
-            if number > limits.WORKBOOK_ROWS:
-                raise _Refusal(f"it has more rows than the limit of {limits.WORKBOOK_ROWS:,}")
-            if any(_is_gap(cell) for cell in row):
-                _check_calculated(row, next(twin for at, twin in second if at == number))
-            cells = [_value(cell) for cell in row]
-            while cells and cells[-1] == "":
-                cells.pop()
-            yield number, cells
-
-
-def _is_gap(cell: Any) -> bool:
-    return cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
-
-
-def _check_calculated(row: tuple[Any, ...], formulas: tuple[Any, ...]) -> None:
-    for cell, formula in zip(row, formulas, strict=True):
-        if _is_gap(cell) and formula.data_type == "f":
-            raise _Refusal(
-                f"cell {cell.coordinate} holds a formula with no saved result; "
-                "open the workbook in a spreadsheet program, and save it again"
-            )
-
-
-def _value(cell: Any) -> Cell:
-    """What the cell shows, but to full precision, so that it agrees with the sheet's CSV."""
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value)
-    if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
-        return f"{Decimal(repr(value)) * 100:e}%"  # with an exponent, its point is beyond doubt
-    if isinstance(value, int) and re.fullmatch("00+", cell.number_format):
-        return str(value).zfill(len(cell.number_format))
-    return value
+    book = odfdo.Document(io.BytesIO(content))
+    return [(t.name, book.get_table_displayed(t.name), partial(rows, t)) for t in book.body.tables]

@@ -1,0 +1,86 @@
+"""A chunk's features as a matrix, and why some of its rows cannot be used."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from pocs._checks import Bools, Floats, Ints
+from pocs.app.tables.cells import kind
+from pocs.app.tables.numbers import Notation
+from pocs.app.tables.table import Chunk, Table
+from pocs.app.wording import listed, quoted
+
+MOST_COMPLAINTS = 5  # about one row
+SUMMARY = r"\s*([\w -]*totals?|sum\w*|gesamt|mean|average|avg|median|min\w*|max\w*|std)\b.*"
+TOTAL = r"\s*((grand |sub-?)?totals?|sum|summe|gesamt)\s*:?\s*"
+
+
+def read_matrix(cells: pd.DataFrame, notations: Mapping[str, Notation]) -> Floats:
+    """The columns that have a notation, with NaN for each cell that is not a finite number."""
+    X = np.column_stack([notation.read(cells[name]) for name, notation in notations.items()])
+    return np.where(np.isfinite(X), X, np.nan)
+
+
+def row_faults(table: Table, chunk: Chunk, names: list[str], X: Floats) -> dict[int, str]:
+    """Why each unusable row is so, by its position. `X` holds the columns `names`."""
+    gaps, reasons = np.isnan(X), defaultdict[int, list[str]](list)
+    for j in np.flatnonzero(gaps.any(axis=0)):
+        rows = np.flatnonzero(gaps[:, j])
+        for i, cell in zip(rows.tolist(), chunk.cells[names[j]].iloc[rows].tolist(), strict=True):
+            if len(reasons[i]) < MOST_COMPLAINTS:
+                reasons[i].append(f"{quoted(names[j])} is {_complaint(cell)}")
+    for i, why in reasons.items():
+        if len(why) == MOST_COMPLAINTS and (more := gaps[i].sum() - len(why)):
+            why.append(f"and {more} more")
+    faults = {i: "; ".join(why) for i, why in reasons.items()}
+    return faults | chunk.faults | _summaries(table, chunk, X)
+
+
+def kept_totals(table: Table, cells: pd.DataFrame) -> list[str]:
+    """A note, if some of the rows that are used have a name such as "Total"."""
+    if not len(called := _called(cells, TOTAL)):
+        return []
+    where = f"{table.records.place} {listed(cells.index[called], 5)}"
+    return [f"Kept {quoted(cells.iloc[called[0], 0])} on {where}. If it is a sum, delete it."]
+
+
+def _called(cells: pd.DataFrame, pattern: str) -> Ints:
+    """The positions of the rows whose first cell matches."""
+    first = cells.iloc[:, 0]
+    if first.dtype.kind != "O":
+        return np.empty(0, dtype=np.int64)
+    text = first.astype("string[pyarrow]")
+    return np.flatnonzero(text.str.fullmatch(pattern, case=False, na=False))
+
+
+def _complaint(cell: object) -> str:
+    text = "" if cell is None or cell is pd.NA or cell != cell else str(cell).strip()
+    if kind(text) == "missing":
+        return f"missing ({quoted(text)})" if text else "empty"
+    if re.fullmatch(r"(?i)[-+]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", text):
+        return f"infinite ({quoted(text)})"
+    what = "written unlike the rest" if kind(text) == "number" else "not a number"
+    return f"{what} ({quoted(text)})"
+
+
+def _summaries(table: Table, chunk: Chunk, X: Floats) -> dict[int, str]:
+    """Rows such as "Total". The word must stand for a time or a number, or the sums bear it out."""
+    replaces_a_value = not table.records.names and table.layout.valued[0] == 0
+    called = _called(chunk.cells, SUMMARY if replaces_a_value else TOTAL)
+    if len(called) and not replaces_a_value:  # it may be a supplier
+        called = called[_are_sums(X, called)]
+    return {i: f"it is a summary ({quoted(chunk.cells.iloc[i, 0])})" for i in called.tolist()}
+
+
+def _are_sums(X: Floats, rows: Ints) -> Bools:
+    """Which of `rows` add up the others above them, or those since the last of `rows`."""
+    others = np.nan_to_num(X)
+    others[rows] = 0
+    with np.errstate(over="ignore", invalid="ignore"):
+        totals = others.cumsum(axis=0)[rows]
+        subtotals = np.diff(totals, axis=0, prepend=0)
+        equal = np.isclose(X[rows], totals, 1e-4, 0) | np.isclose(X[rows], subtotals, 1e-4, 0)
+        return (equal & (np.abs(X[rows]) > 1.5 * np.abs(others).max(axis=0))).any(axis=1)
