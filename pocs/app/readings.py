@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pocs._checks import Bools, Floats, Ints
-from pocs.app.tables.cells import kind
+from pocs.app.tables.cells import kind, matches
 from pocs.app.tables.numbers import Notation
 from pocs.app.tables.table import Chunk, Table
 from pocs.app.wording import listed, quoted
 
 MOST_COMPLAINTS = 5  # about one row
-SUMMARY = r"\s*([\w -]*totals?|sum\w*|gesamt|mean|average|avg|median|min\w*|max\w*|std)\b.*"
+SUMMARY = r"\s*([\pL\d -]*totals?|sum\w*|gesamt|mean|average|avg|median|min\w*|max\w*|std)\b.*"
 TOTAL = r"\s*((grand |sub-?)?totals?|sum|summe|gesamt)\s*:?\s*"
 
 
@@ -52,8 +52,7 @@ def _called(cells: pd.DataFrame, pattern: str) -> Ints:
     first = cells.iloc[:, 0]
     if first.dtype.kind != "O":
         return np.empty(0, dtype=np.int64)
-    text = first.astype("string[pyarrow]")
-    return np.flatnonzero(text.str.fullmatch(pattern, case=False, na=False))
+    return np.flatnonzero(matches(first.astype("string[pyarrow]"), f"(?i){pattern}"))
 
 
 def _complaint(cell: object) -> str:

@@ -5,6 +5,13 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Real
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pocs._checks import Bools
 
 Cell = str | int | float  # a workbook's numbers stay numbers, and are never parsed
 Row = list[Cell]
@@ -71,6 +78,12 @@ def is_value(cell: Cell) -> bool:
 def is_blank(row: Row) -> bool:
     """Whether a row holds nothing."""
     return all(BLANK.fullmatch(str(cell)) for cell in row)
+
+
+def matches(texts: Any, pattern: str) -> Bools:
+    """Which of many texts match in full. The pattern is in RE2's syntax."""
+    found = pc.match_substring_regex(pa.array(texts), f"^(?:{pattern})$")
+    return np.asarray(found.fill_null(False))
 
 
 def key(name: object) -> str:

@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pocs._checks import Bools, Floats
-from pocs.app.tables.cells import NUMBER, is_number, split_unit
+from pocs._checks import Floats
+from pocs.app.tables.cells import NUMBER, is_number, matches, split_unit
 from pocs.app.tables.table import Table
 from pocs.app.wording import quoted
 
@@ -31,16 +31,13 @@ class Notation:
         if cells.dtype.kind in "iuf":
             return cells.to_numpy(float, na_value=np.nan)
         text, other = _text(cells), OTHER[self.mark]
-        if self.mark == "." and (plain := _plain(text)) is not None and cells.dtype != object:
+        if cells.dtype != object and (plain := _plain(text, self.mark)) is not None:
             return plain
         bare, units = _split_units(text)
-        valid = _match(bare, NUMBER[self.mark]) & ((units == "") | (units == self.unit))
-        valid &= self.thousands or ~_match(bare, IN_DOUBT % other)
-        digits, values = (
-            pc.replace_substring(bare.filter(valid), other, ""),
-            np.full(len(text), np.nan),
-        )
-        values[valid] = pc.replace_substring(digits, ",", ".").cast(pa.float64())
+        valid = matches(bare, NUMBER[self.mark]) & ((units == "") | (units == self.unit))
+        valid &= self.thousands or ~matches(bare, IN_DOUBT % other)
+        values, digits = np.full(len(text), np.nan), pc.replace_substring(bare, other, "")
+        values[valid] = pc.replace_substring(digits.filter(valid), ",", ".").cast(pa.float64())
         if cells.dtype == object:  # a workbook's numbers need no parsing
             values = np.fmin(values, [float(cell) if is_number(cell) else np.nan for cell in cells])
         return values
@@ -105,21 +102,23 @@ def _evidence(cells: pd.Series, place: str) -> tuple[dict[str, str], dict[str, i
         return {}, {}
     text = _text(cells)
     top = _evidence(cells.iloc[:200], place) if len(text) > 200 else ({}, {})
-    if "." in top[0] and _plain(text) is not None:  # the rest can add nothing
-        return top
+    if any(_plain(text, mark) is not None for mark in top[0].keys() & OTHER):
+        return top  # the rest can add nothing
     bare, units = _split_units(text)
-    point, comma = (_match(bare, NUMBER[mark]) for mark in ".,")
+    point, comma = (matches(bare, NUMBER[mark]) for mark in ".,")
     counts = Counter(units[point | comma].tolist())
     traits = {".": point & ~comma, ",": comma & ~point} | {u: units == u for u in counts if u}
-    traits |= {f"?{mark}": _match(bare, IN_DOUBT % mark) for mark in ".,"}
-    traits["grouped"] = (point | comma) & _match(bare, ".*[.,].*[.,].*")
+    traits |= {f"?{mark}": matches(bare, IN_DOUBT % mark) for mark in ".,"}
+    traits["grouped"] = (point | comma) & matches(bare, ".*[.,].*[.,].*")
     firsts = {trait: int(rows.argmax()) for trait, rows in traits.items() if rows.any()}
     seen = {t: f"{quoted(cells.iloc[i])} on {place} {cells.index[i]}" for t, i in firsts.items()}
     return seen, counts
 
 
-def _plain(text: pa.Array) -> Floats | None:
-    """The numbers, if all are written as Python writes them. This is several times faster."""
+def _plain(text: pa.Array, mark: str) -> Floats | None:
+    """The numbers, if all have at most this mark and no unit. This is several times faster."""
+    if mark == ",":
+        text = pc.replace_substring(pc.replace_substring(text, ".", "?"), ",", ".")
     try:
         return np.asarray(pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()))
     except pa.ArrowInvalid:
@@ -133,11 +132,7 @@ def _text(cells: pd.Series) -> pa.Array:
 
 
 def _split_units(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
-    plain, units = _match(text, r"[-+]?[\d.,]*([eE][-+]?\d+)?"), np.full(len(text), "", object)
+    plain, units = matches(text, r"[-+]?[\d.,]*([eE][-+]?\d+)?"), np.full(len(text), "", object)
     split = [split_unit(cell) for cell in text.filter(~plain).to_pylist()]
     units[~plain] = [unit for _, unit in split]
     return pc.replace_with_mask(text, ~plain, pa.array([n for n, _ in split], text.type)), units
-
-
-def _match(text: pa.Array, pattern: str) -> Bools:
-    return np.asarray(pc.match_substring_regex(text, f"^(?:{pattern})$"))

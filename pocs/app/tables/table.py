@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pocs.app import limits
-from pocs.app.tables.cells import Record, is_blank, key
+from pocs.app.tables.cells import Record, is_blank, key, matches
 from pocs.app.tables.files import Block, Records, file_records, frame_records
 from pocs.app.tables.layout import Layout, find_layout
 from pocs.app.wording import listed, quoted
@@ -79,7 +79,7 @@ class Table:
         cells, layout = cells.set_axis(self.columns, axis=1), self.layout
         if self.records.names is None:
             firsts = cells.iloc[:, layout.valued[0]].astype("string[pyarrow]")
-            odd = cells[~firsts.str.fullmatch(ORDINARY)]
+            odd = cells[~matches(firsts, ORDINARY)]
             rows = zip(odd.index, odd.to_numpy().tolist(), strict=True) if len(odd) else []
             skipped = [n for n, row in rows if not layout.is_data(row, f"{self.records.place} {n}")]
             cells = cells.drop(skipped) if skipped else cells

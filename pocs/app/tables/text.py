@@ -9,14 +9,15 @@ from typing import IO
 
 import chardet
 import pandas as pd
-import pyarrow.compute as pc
+import pyarrow as pa
+import pyarrow.csv
 
 from pocs.app import limits
-from pocs.app.tables.cells import Record, kind
+from pocs.app.tables.cells import Record, kind, matches
 from pocs.app.wording import quoted
 
 # A table has so few words that, given more choice, a detector makes anything of one degree sign.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 SEPARATORS = "\t;|, "  # in order of preference
 NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 ONE_COLUMN = "\x1f"  # a separator that never occurs
@@ -66,22 +67,42 @@ def blocks(
     """From line `first`, about `size` rows at a time: a DataFrame if each has `width` cells."""
     lines = islice(file, first - 1, None)
     while block := list(islice(lines, size)):
-        text, taken = "".join(block), len(block)
-        rows = pc.split_pattern(pc.utf8_rtrim(block, "\r\n"), separator)
-        plain = separator != " " and '"' not in text and f"{separator} " not in text
-        if plain and pc.unique(pc.list_value_length(rows)).to_pylist() == [width]:  # the quick way
-            columns = {j: pc.list_element(rows, j) for j in range(width)}
-            yield pd.DataFrame(columns, range(first, first + taken), dtype="string[pyarrow]")
+        longest = max(map(len, block))
+        limits.check("characters in a line", longest, limits.LINE_CHARACTERS)
+        quick = width and separator.isascii() and longest <= csv.field_size_limit()
+        if quick and (cells := _regular(block, separator, width)) is not None:
+            yield cells.set_axis(range(first, first + (taken := len(block))))
         else:  # a quoted cell may run on past the block
-            records, taken = _parse(chain(block, lines), separator, first, taken)
+            records, taken = _parse(chain(block, lines), separator, first, len(block))
             yield records
         first += taken
+
+
+def _regular(block: list[str], mark: str, width: int) -> pd.DataFrame | None:
+    """The cells, by the quick library, if each line is one row of `width` with no padding."""
+    text, names = "".join(block), list(map(str, range(width)))
+    if mark == " " or f"{mark} " in text or "\ufeff" in text:
+        return None
+    cell = rf'("[^"]*")*|[^"\x{ord(mark):02x}]*'
+    if '"' in text and not matches(block, rf"({cell})(\x{ord(mark):02x}({cell}))*\r?\n?").all():
+        return None
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.py_buffer(data := text.encode()),
+            pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data), column_names=names),
+            pyarrow.csv.ParseOptions(delimiter=mark, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return cells.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
 
 
 def _parse(lines: Iterable[str], mark: str, first: int, least: int) -> tuple[list[Record], int]:
     """The records on at least `least` lines, and how many lines they took."""
     lines = (line.lstrip("\ufeff\x1a") for line in lines)  # joined files keep these marks
-    lines = (line.strip() + "\n" for line in lines) if mark == " " else lines
+    padded = re.compile(rf'(?<!")" +(?=[{re.escape(mark)}\r\n]|$)')  # a closing quote
+    lines = (line.strip() + "\n" if mark == " " else padded.sub('"', line) for line in lines)
     # Strict, or an unclosed quote would swallow the rest of the file.
     reader = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True)
     records, numbers = list[Record](), re.compile(rf"\d{re.escape(mark)}-?\d")
@@ -91,5 +112,6 @@ def _parse(lines: Iterable[str], mark: str, first: int, least: int) -> tuple[lis
             if reader.line_num > taken + 1 and any("\n" in c and numbers.search(c) for c in row):
                 raise csv.Error("a quoted cell holds what seems to be another row")
     except csv.Error as error:
-        raise ValueError(f"line {first + taken} has a stray quotation mark ({error})") from None
+        cause = f"an unmatched quotation mark or an enormous cell ({error})"
+        raise ValueError(f"line {first + taken} has {cause}") from None
     return records, taken
