@@ -51,7 +51,8 @@ def scoring() -> None:
     gaps = short.mask(np.random.default_rng(2).random(full.shape) < 0.001)
     spellings: dict[str, tuple[pd.DataFrame, dict[str, Any]]] = {
         "every digit": (full, {}),
-        "three decimals": (short, {}),
+        "three decimals": (full, {"float_format": "%.3f"}),
+        "whole numbers": (full.astype(int), {}),
         "with times": (_timed(short).reset_index(), {}),
         "with gaps": (gaps, {}),
         "decimal commas": (short, european),
@@ -61,7 +62,7 @@ def scoring() -> None:
         path = Path(folder) / "table.csv"
         for name, (frame, options) in spellings.items():
             frame.to_csv(path, index=False, **options)
-            options.pop("quoting", None)
+            options = {key: options[key] for key in options.keys() & european}
             jobs = partial(score_table, model, path), partial(_by_pandas, model, path, **options)
             turns = [[once(job) for job in jobs] for _ in range(6)][1:]
             ours, peer = map(statistics.median, zip(*turns, strict=True))
@@ -71,10 +72,8 @@ def scoring() -> None:
 
 def growth() -> None:
     """Seconds for `score_table`, and microseconds a cell, as the rows or the columns grow."""
-    shapes, rows = (
-        [(20_000, 10), (200_000, 10), (2000, 100), (2000, 1000), (30, 500), (30, 5000)],
-        {},
-    )
+    shapes = [(20_000, 10), (200_000, 10), (2000, 100), (2000, 1000), (30, 500), (30, 5000)]
+    rows = {}
     with TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for shape in shapes:

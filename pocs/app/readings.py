@@ -11,7 +11,7 @@ from pocs._checks import Bools, Floats, Ints
 from pocs.app.tables.cells import kind, matches
 from pocs.app.tables.numbers import Notation
 from pocs.app.tables.table import Chunk, Table
-from pocs.app.wording import listed, quoted
+from pocs.app.wording import counted, listed, quoted
 
 MOST_COMPLAINTS = 5  # about one row
 SUMMARY = r"\s*([\pL\d -]*totals?|sum\w*|gesamt|mean|average|avg|median|min\w*|max\w*|std)\b.*"
@@ -43,7 +43,7 @@ def kept_totals(table: Table, cells: pd.DataFrame) -> list[str]:
     """A note, if some of the rows that are used have a name such as "Total"."""
     if not len(called := _called(cells, TOTAL)):
         return []
-    where = f"{table.records.place} {listed(cells.index[called], 5)}"
+    where = f"{counted(len(called), table.records.place)}: {listed(cells.index[called], 5)}"
     return [f"Kept {quoted(cells.iloc[called[0], 0])} on {where}. If it is a sum, delete it."]
 
 

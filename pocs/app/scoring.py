@@ -15,6 +15,7 @@ from pocs.app.outputs import PathLike, check_outputs, replacing
 from pocs.app.readings import read_matrix, row_faults
 from pocs.app.spreadsheets import as_csv
 from pocs.app.tables.cells import key
+from pocs.app.tables.numbers import Notation
 from pocs.app.tables.table import Chunk, Source, Table, read_table
 from pocs.app.wording import counted
 from pocs.detector import thresholds
@@ -92,12 +93,16 @@ def _scored_chunks(model: Model, table: Table) -> tuple[Match, Iterator[pd.DataF
     matched = match(model, table, first.sound())
     names = _passed_names(list(matched.passed))
 
-    def scored(chunk: Chunk) -> pd.DataFrame:
-        passed = chunk.cells[list(matched.passed)].set_axis(names, axis=1)
-        passed = passed.astype(object) if table.records.separator else passed
-        return pd.concat([passed, _results(model, table, chunk, matched)], axis=1)
+    def scored(notations: dict[str, Notation]) -> Iterator[pd.DataFrame]:
+        for chunk in chain([first], chunks):
+            if chunk is not first and not all(each.known for each in notations.values()):
+                later = match(model, table, chunk.sound()).notations  # so far, whole numbers
+                notations = {n: each if each.known else later[n] for n, each in notations.items()}
+            passed = chunk.cells[list(matched.passed)].set_axis(names, axis=1)
+            passed = passed.astype(object) if table.records.separator else passed
+            yield pd.concat([passed, _results(model, table, chunk, notations)], axis=1)
 
-    return matched, map(scored, chain([first], chunks))
+    return matched, scored(matched.notations)
 
 
 def _passed_names(names: list[str]) -> list[str]:
@@ -113,9 +118,11 @@ def _passed_names(names: list[str]) -> list[str]:
     return result
 
 
-def _results(model: Model, table: Table, chunk: Chunk, matched: Match) -> pd.DataFrame:
-    X, lines = read_matrix(chunk.cells, matched.notations), chunk.cells.index
-    faults = row_faults(table, chunk, list(matched.notations), X)
+def _results(
+    model: Model, table: Table, chunk: Chunk, notations: dict[str, Notation]
+) -> pd.DataFrame:
+    X, lines = read_matrix(chunk.cells, notations), chunk.cells.index
+    faults = row_faults(table, chunk, list(notations), X)
     detector, usable = model.detector, np.ones(len(X), dtype=bool)
     usable[list(faults)] = False
     score, p_value = np.full((2, len(X)), np.nan)

@@ -80,7 +80,7 @@ def _text(opened: Callable[[], Any], separator: str | None, encoding: str | None
     with opened() as file:
         count, found = text.measure(file)
     if (codec := encoding or found) is None:
-        raise ValueError("it is binary, not a table; if it is text, give its --encoding")
+        raise ValueError("it seems binary; if it is text, give its --encoding, such as utf-16-le")
     with opened() as file, io.TextIOWrapper(file, codec, newline="") as lines:
         sample = list(islice(lines, 200))
     chosen, top = text.choose_separator(sample, separator)

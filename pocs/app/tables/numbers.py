@@ -1,8 +1,8 @@
 """Reading columns as numbers: which mark is the decimal mark, and which unit stands beside them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from pocs.app.wording import quoted
 
 OTHER = {".": ",", ",": "."}
 IN_DOUBT = r"[-+]?[1-9]\d{0,2}[%s]\d{3}"  # 1.234 may be a little over one, or over a thousand
+GLANCE = 200  # rows, which usually settle a column
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Notation:
     mark: str
     thousands: bool  # whether 1,234 can be trusted for a thousand, if the mark is a point
     unit: str
+    known: bool = True  # False while nothing has shown which mark is used
 
     def read(self, cells: pd.Series) -> Floats:
         """The cells as numbers, with NaN for each that is not one, or is written in another way."""
@@ -47,7 +49,12 @@ def choose_notations(
     table: Table, cells: pd.DataFrame, names: Sequence[str]
 ) -> tuple[dict[str, Notation], dict[str, list[str]]]:
     """The notation of each of `names`, and notes. All of `cells` are numeric, and give evidence."""
-    evidence = {name: _evidence(column, table.records.place) for name, column in cells.items()}
+    texts = {name: _text(column) for name, column in cells.items()}
+    lines, place = cells.index.to_numpy(), table.records.place
+    evidence = _evidence({name: text[:GLANCE] for name, text in texts.items()}, lines, place)
+    for name, text in texts.items():
+        if len(text) > GLANCE and not _is_settled(text, evidence[name][0]):
+            evidence |= _evidence({name: text}, lines, place)
     everywhere = {mark for seen, _ in evidence.values() for mark in seen.keys() & OTHER}
     notations, notes = {}, {name: list[str]() for name in names}
     for name in names:
@@ -66,7 +73,8 @@ def choose_notations(
             notes[name].append(
                 f"In {quoted(name)}, numbers were read without their unit, '{unit}'{also}."
             )
-        notations[name] = Notation(mark, thousands, unit)
+        known = bool(table.decimal or len(everywhere) == 1 or table.records.separator == ",")
+        notations[name] = Notation(mark, thousands, unit, known or bool(seen.keys() & OTHER))
     return notations, notes
 
 
@@ -92,27 +100,37 @@ def _choose_mark(
     raise ValueError(f"{where} {doubt}; say which counts with --decimal '.' or --decimal ','")
 
 
-def _evidence(cells: pd.Series, place: str) -> tuple[dict[str, str], dict[str, int]]:
-    """The first cell with each trait, and how many numbers have each unit.
+def _evidence(
+    texts: dict[Any, pa.Array], lines: np.ndarray, place: str
+) -> dict[Any, tuple[dict[str, str], dict[str, int]]]:
+    """For each column, the first cell with each trait, and how many numbers have each unit.
 
     A trait is a unit, a mark that must be the decimal mark, "?." or "?," for one in doubt, or
     "grouped" for two marks in one number.
     """
-    if cells.dtype.kind in "iuf":
-        return {}, {}
-    text = _text(cells)
-    top = _evidence(cells.iloc[:200], place) if len(text) > 200 else ({}, {})
-    if any(_plain(text, mark) is not None for mark in top[0].keys() & OTHER):
-        return top  # the rest can add nothing
-    bare, units = _split_units(text)
+    found = {name: (dict[str, str](), dict[str, int]()) for name in texts}
+    if not (names := [name for name, text in texts.items() if len(text)]):
+        return found
+    bare, units = _split_units(pa.concat_arrays([texts[name] for name in names]))
     point, comma = (matches(bare, NUMBER[mark]) for mark in ".,")
-    counts = Counter(units[point | comma].tolist())
-    traits = {".": point & ~comma, ",": comma & ~point} | {u: units == u for u in counts if u}
+    traits = {".": point & ~comma, ",": comma & ~point}
     traits |= {f"?{mark}": matches(bare, IN_DOUBT % mark) for mark in ".,"}
     traits["grouped"] = (point | comma) & matches(bare, ".*[.,].*[.,].*")
-    firsts = {trait: int(rows.argmax()) for trait, rows in traits.items() if rows.any()}
-    seen = {t: f"{quoted(cells.iloc[i])} on {place} {cells.index[i]}" for t, i in firsts.items()}
-    return seen, counts
+    by_unit = {unit: (units == unit) & (point | comma) for unit in pd.unique(units)}
+    for trait, flags in (traits | by_unit).items():
+        for name, rows in zip(names, flags.reshape(len(names), -1), strict=True):
+            if rows[i := rows.argmax()]:
+                found[name][0][trait] = f"{quoted(texts[name][i])} on {place} {lines[i]}"
+                found[name][1].update({trait: int(rows.sum())} if trait in by_unit else {})
+    return found
+
+
+def _is_settled(text: pa.Array, seen: dict[str, str]) -> bool:
+    """Whether the rest of a column can add nothing to what was `seen` at its top."""
+    if marks := seen.keys() & OTHER:
+        return _plain(text, marks.pop()) is not None
+    doubtful = [IN_DOUBT % mark for mark in OTHER if f"?{mark}" in seen]
+    return bool(matches(text, "|".join([r"-?\d*", *doubtful])).all())
 
 
 def _plain(text: pa.Array, mark: str) -> Floats | None:
@@ -126,9 +144,12 @@ def _plain(text: pa.Array, mark: str) -> Floats | None:
 
 
 def _text(cells: pd.Series) -> pa.Array:
-    if not isinstance(cells.dtype, pd.StringDtype):
-        return pa.array([cell if isinstance(cell, str) else "" for cell in cells], pa.string())
-    return pa.table({"cells": cells})["cells"].combine_chunks().fill_null("")
+    """The cells that need parsing, with "" for the others. Empty, if the column holds numbers."""
+    if isinstance(cells.dtype, pd.StringDtype):
+        text = pa.array(cells.array, pa.large_string()).fill_null("")
+        return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
+    texts = [] if cells.dtype.kind in "iuf" else [c if isinstance(c, str) else "" for c in cells]
+    return pa.array(texts, pa.large_string())
 
 
 def _split_units(text: pa.Array) -> tuple[pa.Array, np.ndarray]:

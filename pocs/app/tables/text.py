@@ -17,7 +17,7 @@ from pocs.app.tables.cells import Record, kind, matches
 from pocs.app.wording import quoted
 
 # A table has so few words that, given more choice, a detector makes anything of one degree sign.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 SEPARATORS = "\t;|, "  # in order of preference
 NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 ONE_COLUMN = "\x1f"  # a separator that never occurs

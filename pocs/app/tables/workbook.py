@@ -28,21 +28,28 @@ def open_sheet(content: bytes, wanted: str | None) -> tuple[Callable[..., Any], 
             yield [(line, _trimmed(row)) for line, row in block]
 
     limits.check("bytes for a workbook", len(content), limits.WORKBOOK_BYTES, "save it as CSV")
-    sheets = _quietly(_library_for(content), content)
+    sheets = _quietly(_sheets, content)
     title, _, rows = _quietly(_choose, sheets, wanted)
     note = f"Read the sheet {quoted(title)}. For another, use --sheet."
     return blocks, (note,) if wanted is None and len(sheets) > 1 else ()
 
 
 def _quietly(work: Callable[..., Any], *arguments: Any) -> Any:
-    with warnings.catch_warnings(action="ignore"):  # the libraries warn of styles and the like
-        return work(*arguments)
+    """Call a library, which may warn of styles and the like, and raise anything at damage."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return work(*arguments)
+    except Exception as error:
+        if type(error) is ValueError:
+            raise
+        cause = f"it is not a readable workbook ({error}); it may be damaged, or need a password"
+        raise ValueError(cause) from error
 
 
-def _library_for(content: bytes) -> Callable[[bytes], list[Sheet]]:
+def _sheets(content: bytes) -> list[Sheet]:
     """Judge an archive by its declared sizes, for `zipfile` never unpacks past them."""
     if not content.startswith(b"PK"):
-        return _xls
+        return _xls(content)
     sizes = {part.filename: part.file_size for part in ZipFile(io.BytesIO(content)).infolist()}
     most = min(limits.WORKBOOK_BYTES, 10**7 + limits.WORKBOOK_RATIO * len(content))
     held = sum(size for name, size in sizes.items() if not name.startswith("xl/worksheets/"))
@@ -50,7 +57,7 @@ def _library_for(content: bytes) -> Callable[[bytes], list[Sheet]]:
         raise ValueError(f"it unpacks to {total:,} bytes, which is over the limit; save it as CSV")
     if "content.xml" not in sizes and not any(name.startswith("xl/workbook") for name in sizes):
         raise ValueError("it is a zip archive of several files; unpack the one that you want")
-    return _ods if "content.xml" in sizes else _xlsx
+    return _ods(content) if "content.xml" in sizes else _xlsx(content)
 
 
 def _choose(sheets: list[Sheet], wanted: str | None) -> Sheet:
