@@ -68,7 +68,7 @@ class UploadForm:
             setting.observe(lambda _: self._forget(), "value")
         self.new_file.observe(lambda _: self._show(self.scored, self._score), "value")
         first = (
-            f"<b>1.</b> Upload normal rows, as CSV or .xlsx of up to {UPLOAD_BYTES // 10**6} MB."
+            f"<b>1.</b> Upload normal rows: CSV or a workbook, up to {UPLOAD_BYTES // 10**6} MB."
         )
         self.box = w.VBox([
             w.HTML(first), self.normal_file, self.rate, self.folds, self.options, self.button,

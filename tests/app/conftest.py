@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pocs.app import fit_table, save_model
+from pocs.app import fit_table, read_table, save_model
 from pocs.app.cli import main
+from pocs.app.usable_data import gather
 
 
 @pytest.fixture(scope="session")
@@ -18,6 +19,17 @@ def readings():
 @pytest.fixture(scope="session")
 def fitted(readings):
     return fit_table(readings)
+
+
+@pytest.fixture(scope="session")
+def used():
+    """What `fit` would take from a table, which may be given as its text."""
+
+    def run(source, label=None, normal=(), ignore=(), use=(), **options):
+        source = source.encode() if isinstance(source, str) else source
+        return gather(read_table(source, **options), label, normal, ignore, use)
+
+    return run
 
 
 @pytest.fixture

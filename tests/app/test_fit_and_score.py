@@ -33,9 +33,71 @@ def test_the_commands_agree_with_the_detector(pocs, readings):
 
 def test_chunks_and_output_files_change_nothing(pocs, monkeypatch):
     whole = pocs("score log.pocs log.csv")[1]
-    monkeypatch.setattr(table, "CHUNK_CELLS", 1)
+    monkeypatch.setattr(table, "CHUNK_ROWS", (7, 7))
     assert pocs("score log.pocs log.csv -o out.csv")[:2] == (0, "")
     assert Path("out.csv").read_text() == whole
+
+
+def test_a_decimal_mark_that_first_comes_in_a_late_chunk(fitted, monkeypatch):
+    monkeypatch.setattr(table, "CHUNK_ROWS", (7, 7))
+    whole = "speed;heat (°C);tilt\n" + "1500;60;-4\n" * 300
+    late = score_table(fitted, (whole + "1500;60,5;-4,125\n").encode())["score"].iloc[-1]
+    assert late == pytest.approx(fitted.detector.score_samples([[1500, 60.5, -4.125]])[0])
+    with pytest.raises(ValueError, match="'-4,125' on line 302 could have a decimal mark"):
+        score_table(fitted, (whole + "1500;60;-4,125\n").encode())
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_every_row_names_its_line(fitted, monkeypatch, end):
+    monkeypatch.setattr(table, "CHUNK_ROWS", (3, 3))
+    header, row = "speed,heat (°C),tilt", "1500,60,-4"
+    lines = [
+        "Log",
+        "",
+        header,
+        row,
+        row,
+        "",
+        row,
+        ",,",
+        row,
+        header,
+        row,
+        "1500,60",
+        row,
+        "  ",
+        row,
+    ]
+    scores = score_table(fitted, end.join(lines).encode())
+    assert scores.columns[-1] == "source_line"
+    assert list(scores["source_line"]) == [4, 5, 7, 9, 11, 12, 13, 15]
+    assert list(scores["source_line"][scores["score"].isna()]) == [12]
+
+
+def test_a_dataframe_keeps_its_own_types(fitted, readings):
+    others = {
+        "time": pd.to_datetime(readings["time"], utc=True),
+        "shift": pd.Categorical(["=day", None] * 60),
+        "on": [True, False] * 60,
+        "batch": pd.array([2**60 + 1, None] * 60, "Int64"),
+    }
+    frame = readings.convert_dtypes().assign(**others)
+    scores = score_table(fitted, frame)
+    pd.testing.assert_frame_equal(scores[list(others)], frame[list(others)])
+    assert list(scores["score"]) == list(score_table(fitted, readings)["score"])
+    write_scores(fitted, frame, file := io.StringIO())
+    first, second = ([row[name] for name in others] for row in rows(file.getvalue())[:2])
+    assert first == ["2026-01-01 00:00:00+00:00", "'=day", "True", str(2**60 + 1)]
+    assert second[1:] == ["", "False", ""]
+
+
+def test_a_meter_is_kept_with_a_warning(readings):
+    meter = np.random.default_rng(0).random(120).cumsum()
+    with pytest.warns(CalibrationWarning) as caught:
+        assert "energy" in fit_table(readings.assign(energy=meter)).features
+    assert any(
+        "only rises" in str(w.message) and "--ignore 'energy'" in str(w.message) for w in caught
+    )
 
 
 def test_columns_match_by_name_or_else_by_position(fitted, readings):
@@ -106,7 +168,7 @@ def test_autocorrelated_rows_want_consecutive_folds():
         ("fit log.csv -o m --label time --normal ok", "no row is labelled 'ok'"),
         ("fit log.csv -o m --ignore sped", "no column 'sped'"),
         ("fit log.csv -o m --use time", "dates"),
-        ("fit log.csv -o m --encoding klingon", "not known"),
+        ("fit log.csv -o m --encoding klingon", "unknown encoding: klingon"),
         ("fit log.csv -o absent/m", "no folder"),
         ("fit log.csv -o .", "folder"),
         ("fit log.csv -o ./log.csv", "overwrite the input"),
@@ -114,11 +176,14 @@ def test_autocorrelated_rows_want_consecutive_folds():
         ("fit log.csv -o m --report hard", "overwrite the input"),
         ("fit log.csv -o m --report m", "overwrite the output"),
         ("score log.pocs log.csv -o log.pocs", "overwrite the input"),
+        ("score log.pocs dead.csv", "could be scored; on line 2: 'tilt' is empty"),
+        ("score log.pocs dead.csv -o m", "no row of dead.csv could be scored"),
         ("score log.csv log.pocs", "not a POCS model"),
         ("score log.pocs log.pocs", "not a table"),
     ],
 )
-def test_bad_input_exits_2_and_changes_nothing(pocs, folder, command, cause):
+def test_bad_input_exits_2_and_changes_nothing(pocs, folder, readings, command, cause):
+    readings.assign(tilt="").to_csv("dead.csv", index=False)
     os.symlink("log.csv", "soft")
     os.link("log.csv", "hard")
     before = {path: path.read_bytes() for path in folder.iterdir()}

@@ -54,7 +54,9 @@ def _held_back() -> Iterator[Any]:
 
 def _check_redirection(inputs: list[str]) -> None:
     """After `>> FILE`, the scores would be added to an input, and spoil it."""
-    for path in inputs:
+    if sys.stdout is None:
+        raise ValueError("standard output is closed; give a file with -o")
+    for path in ("/dev/stdin" if path == "-" else path for path in inputs):
         with suppress(OSError):  # standard output need not be a real file
             if os.path.isfile(path) and os.path.samestat(
                 os.stat(path), os.fstat(sys.stdout.fileno())

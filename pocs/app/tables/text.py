@@ -13,11 +13,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from pocs.app import limits
-from pocs.app.tables.cells import Record, kind, matches
+from pocs.app.tables.cells import Record, kind, matches, split_unit
 from pocs.app.wording import quoted
 
 # A table has so few words that, given more choice, a detector makes anything of one degree sign.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 SEPARATORS = "\t;|, "  # in order of preference
 NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 ONE_COLUMN = "\x1f"  # a separator that never occurs
@@ -50,6 +50,7 @@ def _sniff(sample: list[str]) -> str:
     """Judge by lines of the commonest shape, which a title seldom has."""
     lines = [re.sub(r'"[^"]*"|\'', "0", line).strip(" \r\n") for line in sample if line.strip()]
     lines = [re.sub(r"(?<=[,; ]) +|(?<=[,;])\t", "", line) for line in lines] or [""]
+    lines = ["0" if " " in line and split_unit(line)[1] else line for line in lines]  # as in 5 kg
     plain = [re.sub(r"[^ \t;|]+", lambda m: "0" if kind(m[0]) == "number" else m[0], line)
              for line in lines]  # fmt: skip
     if plain[0] != "0" and "," not in "".join(plain):  # every comma is within a number
