@@ -9,12 +9,15 @@ import pandas as pd
 
 from pocs._checks import Bools, Floats, Ints
 from pocs.app.tables.cells import kind, matches
-from pocs.app.tables.numbers import Notation
+from pocs.app.tables.numbers import Notation, text_cells
 from pocs.app.tables.table import Chunk, Table
 from pocs.app.wording import counted, listed, quoted
 
 MOST_COMPLAINTS = 5  # about one row
-SUMMARY = r"\s*([\pL\d -]*totals?|sum\w*|gesamt|mean|average|avg|median|min\w*|max\w*|std)\b.*"
+SUMMARY = (
+    r"\s*([\pL\d -]*(totals?|limit)|sum(me|mary)?|gesamt|mean|average|avg|median|mittelwert|count"
+    r"|(min|max)(imum)?|std|st ?d? ?dev|var(iance)?)\b.*"
+)
 TOTAL = r"\s*((grand |sub-?)?totals?|sum|summe|gesamt)\s*:?\s*"
 
 
@@ -41,10 +44,11 @@ def row_faults(table: Table, chunk: Chunk, names: list[str], X: Floats) -> dict[
 
 def kept_totals(table: Table, cells: pd.DataFrame) -> list[str]:
     """A note, if some of the rows that are used have a name such as "Total"."""
-    if not len(called := _called(cells, TOTAL)):
+    if not len(called := _called(cells, SUMMARY)):
         return []
-    where = f"{counted(len(called), table.records.place)}: {listed(cells.index[called], 5)}"
-    return [f"Kept {quoted(cells.iloc[called[0], 0])} on {where}. If it is a sum, delete it."]
+    rows = f"{counted(len(called), 'row')} with a name such as {quoted(cells.iloc[called[0], 0])}"
+    where = f"{table.records.place} {listed(cells.index[called], 5)}"
+    return [f"Kept {rows}: {where}. Delete any that is a summary."]
 
 
 def _called(cells: pd.DataFrame, pattern: str) -> Ints:
@@ -52,7 +56,7 @@ def _called(cells: pd.DataFrame, pattern: str) -> Ints:
     first = cells.iloc[:, 0]
     if first.dtype.kind != "O":
         return np.empty(0, dtype=np.int64)
-    return np.flatnonzero(matches(first.astype("string[pyarrow]"), f"(?i){pattern}"))
+    return np.flatnonzero(matches(text_cells(first), f"(?i){pattern}"))
 
 
 def _complaint(cell: object) -> str:

@@ -48,9 +48,12 @@ def unfit_by_cells(cells: pd.Series, forced: bool = False) -> str | None:
     return f"it holds text, such as {quoted(sample[kinds.index('text')], 30)}"
 
 
-def unfit_by_values(name: str, cells: pd.Series, column: Floats) -> str | None:
-    """Why a column of numbers seems not to be a measurement, if so. `name` may be blank."""
-    values, words = column[~np.isnan(column)], _words(name)
+def unfit_by_values(name: str | None, cells: pd.Series, column: Floats) -> str | None:
+    """Why a column of numbers seems not to be a measurement, if so.
+
+    `name` is None if there is no header. A blank in a header is how pandas and R name an index.
+    """
+    values, words = column[~np.isnan(column)], "" if name is None else _words(name or "index")
     if 2 * len(values) < len(column) or not len(values):
         return f"only {len(values):,} of its {len(column):,} rows have a number"
     with np.errstate(over="ignore", invalid="ignore"):
@@ -64,7 +67,8 @@ def unfit_by_values(name: str, cells: pd.Series, column: Floats) -> str | None:
     if whole and len(padded := cells[cells.astype(str).str.fullmatch(r"0\d+", na=False)]):
         return f"it looks like an id, such as {quoted(padded.iloc[0])}"
     distinct = len(np.unique(values)) == len(values) >= 2 * EVIDENCE
-    borne_out = PERHAPS_ID_NAME.fullmatch(words) and (distinct or _is_ordered(values))
+    distinct &= not re.search(r"\bNO\b", name or "")  # the gas, whose readings may all differ
+    borne_out = PERHAPS_ID_NAME.fullmatch(words) and (distinct or (enough and _is_ordered(values)))
     if whole and (ID_NAME.fullmatch(words) or borne_out):
         return "it looks like an id"
     if even or (whole and enough and (steps > 0).all()):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pocs._checks import Floats
 from pocs.app import limits, roles
-from pocs.app.long_format import refuse_long_format
+from pocs.app.long_format import refuse_long_format, refuse_mixed_units
 from pocs.app.readings import kept_totals, read_matrix, row_faults
 from pocs.app.tables.cells import key, kind, split_unit
 from pocs.app.tables.numbers import Notation, choose_notations
@@ -74,7 +74,8 @@ def gather(
     notes += kept_totals(table, whole.cells[usable])
     with reading(table.name):
         others = whole.cells.loc[usable & is_normal, [n for n in unused if n not in ignored]]
-        refuse_long_format(features, X[usable & is_normal], others)
+        refuse_long_format(pd.DataFrame(X[usable & is_normal], others.index, features), others)
+        refuse_mixed_units(others)
     return UsableData(
         features=tuple(features),
         units=tuple(notation.unit for notation in notations.values()),
@@ -106,7 +107,8 @@ def _choose_columns(
     table: Table, whole: Chunk, ignored: dict[str, str], forced: list[str]
 ) -> tuple[dict[str, Notation], Floats, dict[str, str], list[str]]:
     """The features' notations and values, why each other column is unused, and notes."""
-    cells, given = whole.sound(), dict(zip(table.columns, table.layout.names, strict=True))
+    cells, header = whole.sound(), table.layout.names
+    given = dict(zip(table.columns, header, strict=True)) if any(header) else {}
     unfit = {n: why for n in table.columns if (why := roles.unfit_by_cells(cells[n], n in forced))}
     unused = unfit | ignored
     if clash := next((name for name in forced if name in unused), None):
@@ -116,7 +118,8 @@ def _choose_columns(
     X = read_matrix(whole.cells, notations) if names else np.empty((0, 0))
     X[list(whole.faults) if names else []] = np.nan
     for name, column in zip(names, X[~np.isnan(X).all(axis=1)].T, strict=True):
-        if name not in forced and (why := roles.unfit_by_values(given[name], cells[name], column)):
+        why = roles.unfit_by_values(given.get(name), cells[name], column)
+        if why and name not in forced:
             unused[name] = f"{why} (--use makes it a feature)"
     if not (kept := [j for j, name in enumerate(names) if name not in unused]):
         why = listed((f"{quoted(name)} ({unused[name]})" for name in table.columns), 5)

@@ -1,8 +1,10 @@
 import csv
 import io
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,11 +34,22 @@ PLAIN = "a,b\n1450.5,-2.25\n1456,3.5\n998.25,0.125\n"
         "| a | b |\n|---|---|\n| 1450.5 | -2.25 |\n| 1456 | 3.5 |\n| 998.25 | 0.125 |\n",
         "# " + PLAIN,  # NumPy
         "# " + PLAIN.replace(",", " "),
+        "% " + PLAIN.replace("a,b", "a b"),
+        "# a, b" + PLAIN[3:].replace(",", " "),
+        "".join(f"Setting {n}: on\n" for n in range(9)) + PLAIN,
+        PLAIN.replace("b\n", "b\nFloat64,Float64\n"),
+        "tag,a,b\n" + "".join(f"ns=2;s=Pump|A,{a},{b}\n" for a, b in ROWS),
+        'a,b,c\n1450.5,-2.25,"seen\nvalves 1,2"\n1456,3.5,\n998.25,0.125,\n',
+        "a,b\n1,1450.5,-2.25\n2,1456,3.5\n3,998.25,0.125\n",
         PLAIN.replace("b\n", "b,comment\n"),  # which no row fills
         '"a" "b"\n"1" 1450.5 -2.25\n"2" 1456 3.5\n"3" 998.25 0.125\n',  # R
         "a\tb\nAnn\t1450.5\t-2.25\nBo\t1456\t3.5\nCy\t998.25\t0.125\n",
         PLAIN.replace("3.5\n", "3.5\n\ufeffA, B\n"),  # two exports in one file
-        pd.DataFrame(ROWS, columns=["a", "b"]),
+        *(pd.DataFrame(ROWS, columns=["a", "b"], dtype=dtype) for dtype in [float, "category"]),
+        pd.DataFrame(ROWS, columns=["a", "b"])
+        .map(Decimal)
+        .astype(pd.ArrowDtype(pa.decimal128(9, 3))),
+        pd.DataFrame([[b"\xff", *row] for row in ROWS], columns=["id", "a", "b"]),
     ],
     ids=lambda source: "",
 )
@@ -104,6 +117,7 @@ def test_an_unlabelled_total_is_left_out(used):
         ("1,5;2,5\n3,5;1,5\n", ("column 1", "column 2"), [1.5, 2.5]),
         ("0,1\n1.5,2.5\n3.5,1.5\n", ("0", "1"), [1.5, 2.5]),
         ("x,X,\n1.5,2.5,4\n3.5,1.5,9\n", ("x", "X (2)", "column 3"), [1.5, 2.5, 4]),
+        ("time,101,102\n06:00,1.5,2.5\n06:10,3.5,1.5\n", ("101", "102"), [1.5, 2.5]),
         ("heat\n60,5\n61,25\n", ("heat",), [60.5]),
         ("Log\na,b\n" + "60,5\n61,25\n" * 5, ("a", "b"), [60, 5]),
     ],
@@ -170,7 +184,7 @@ def test_a_name_alone_drops_nothing(used):
         frame[name] = rng.integers(20, 35, 30)
     data = used(frame.to_csv(index=False))
     assert data.features == tuple(frame.columns[1:]) and len(data.normal) == 30
-    assert "Kept 'Total' on 10 lines: 3, 6" in data.notes[0]
+    assert "20 rows with a name such as 'Total': line 3, 4, 6" in data.notes[0]
 
 
 def test_totals_that_add_up_are_left_out(used):
@@ -182,6 +196,28 @@ def test_totals_that_add_up_are_left_out(used):
 def test_a_summary_in_place_of_a_time_is_left_out(used):
     data = used("time,a\n" + "06:00,1.5\n06:10,2.5\n" * 3 + "Average,2\n")
     assert data.left_out == {8: "it is a summary ('Average')"}
+
+
+@pytest.mark.parametrize("line", ["Exported by,admin", "(3 rows affected)", "\0" * 512])
+def test_a_footer_is_no_second_header(used, line):
+    data = used(PLAIN + line)
+    assert (data.normal.tolist(), list(data.left_out)) == (ROWS, [5])
+
+
+@pytest.mark.parametrize("line", ["# pump off,then on", "Bad,Bad"])
+def test_nor_is_a_remark_among_the_rows(used, line):
+    data = used(PLAIN.replace("3.5\n", f"3.5\n{line}\n"))
+    assert (data.normal.tolist(), list(data.left_out)) == (ROWS, [4])
+
+
+@pytest.mark.parametrize("save", [pd.DataFrame.to_csv, pd.DataFrame.to_parquet])
+def test_a_shuffled_index_is_no_feature(used, readings, save):
+    assert used(save(readings.sample(60, random_state=0))).features == tuple(readings.columns[1:])
+
+
+def test_a_gas_whose_readings_all_differ(used):
+    frame = pd.DataFrame({"inlet NO": np.random.default_rng(0).choice(5000, 30, replace=False)})
+    assert used(frame.assign(**{"Cust No": frame["inlet NO"]})).features == ("inlet NO",)
 
 
 def test_thousands_among_whole_numbers(used):
@@ -208,8 +244,15 @@ def test_a_row_for_each_tag_and_time_must_be_pivoted(used, readings, centres):
     assert len(used(long, ignore=["tag"]).normal) == 360
 
 
+def test_so_must_one_whose_tags_are_numbers(used, readings):
+    long = readings.set_axis(["time", 101, 102, 103], axis=1).melt("time", var_name="channel")
+    with pytest.raises(ValueError, match="for each 'channel': '101', '102', '103'; pivot"):
+        used(long.assign(quality=np.arange(360) % 7).to_csv(index=False))
+
+
 def test_one_sensor_beside_a_category_is_not_taken_for_many(used, readings):
     frame = readings[["time", "speed"]].assign(shift=["day", "night"] * 60)
+    frame["speed"] += [500, 0] * 60
     assert used(frame.to_csv(index=False)).features == ("speed",)
 
 
@@ -233,11 +276,19 @@ def test_any_text_comes_back_as_the_csv_module_wrote_it(texts, separator, quotin
         (b"", "empty"),
         (b"a,b\n", "no rows"),
         (bytes(range(256)) * 9, "binary"),
-        (PLAIN.encode("utf-16-le"), "--encoding, such as utf-16-le"),
+        (PLAIN.encode("utf-16-le"), "if it is text, give its --encoding"),
         ("0 1:0.5 2:7\n0 1:0.25 3:1\n", "libsvm"),
         ("# made by svm-scale\n+1 qid:3 1:0.5\n-1 qid:3 2:1e-3\n", "libsvm"),
         (PLAIN + "b,a\n3.5,1456\n", "line 5 looks like a different header"),
         (PLAIN + "c,d\n3.5,1456\n", "line 5 looks like a different header"),
+        ("\ufeff0\n1  1:0.5 2:7\n", "libsvm"),
+        (PLAIN.strip() + "time,b,a\nx,3.5,1456\n", "line 4 looks like a different header"),
+        (PLAIN + PLAIN.replace(",", ";") + "1.5;2\n" * 9, "line 2 seems to be data.* line 5"),
+        (",7,,8\nt,a,b,a\n" + "x,1.5,2.5,3.5\n" * 4, "two rows"),
+        ("t,a,a\n,A,B\n" + "x,1.5,2.5\n" * 4, "two rows"),
+        ("t,volts,,amps,\n,A,B,A,B\n" + "x,1.5,2.5,3.5,4.5\n" * 4, "two rows"),
+        ("t,n\nx,950\ny,1.5k\n", "'950' on line 2 has no unit but '1.5k'"),
+        ("load,unit\n976.5,W\n1.05,kW\n", "'unit' holds 'W', 'kW'"),
         ("load\n976 W\n1.05 kW\n980 W\n", "'976 W' on line 2 is in 'W' but .* 'kW'"),
         (PLAIN * 100 + "1," + "2" * 10**6 + "\n", "too many characters in a line"),
         (PLAIN + "1,2\n" * 300 + "1," + "2" * 200_000 + "\n", "line 305 .* enormous cell"),

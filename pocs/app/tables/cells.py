@@ -24,7 +24,7 @@ MISSING = {
 UNIT = (
     r"(?:%|‰|[$€£¥]|°[CFK]?|deg ?[CF]?|(?i:rpm|psi[ag]?|ppm|ppb|sec|min|hrs?|lbs?|usd|eur|gbp)"
     r"|[kKMGTmcµμunh]?(?:m[23²³]?|g|s|A|VA?|Wh?|Pa|Hz|N|Nm|J|[lL]|i?B|bps|bar|Ω|mol)"
-    r"|[CFKht]|dB|ft|in|mph)"
+    r"|[CFKkMht]|dB|ft|in|mph)"
 )
 UNITS = rf"{UNIT}(?:/{UNIT})?"
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"

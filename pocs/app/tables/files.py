@@ -28,7 +28,8 @@ NOT_TABLES = {
     rb'\{"format": "pocs-model"': "a model, not a table",
     rb'\s*(\{\s*"|\[\s*[\[{])': "JSON; save it as CSV",
     rb"(?i)\s*<(\?xml|!doctype|html|table)": "HTML or XML; save it as .xlsx or CSV",
-    rb"(#.*\n)*[-+\d.,]*(\s(qid|0|[1-9]\d*):[-+\d.eE]+)+\s*[#\n]": "libsvm data; save it as CSV",
+    rb"(\xef\xbb\xbf)?(#.*\n)*([-+\d.,]*[ \r]*\n){0,9}[-+\d.,]*(?!\s+\d\d?:\d\d\s*\n)"
+    rb"([ \t]+(qid|\d+):[-+\d.eE]+)+\s*[#\n]": "libsvm data; save it as CSV",
 }
 
 
@@ -80,13 +81,17 @@ def _text(opened: Callable[[], Any], separator: str | None, encoding: str | None
     with opened() as file:
         count, found = text.measure(file)
     if (codec := encoding or found) is None:
-        raise ValueError("it seems binary; if it is text, give its --encoding, such as utf-16-le")
+        raise ValueError("it seems binary; save it as CSV, or if it is text, give its --encoding")
     with opened() as file, io.TextIOWrapper(file, codec, newline="") as lines:
         sample = list(islice(lines, 200))
     chosen, top = text.choose_separator(sample, separator)
-    note = f"The text is not UTF-8, so it was read as {codec}. If names look wrong, use --encoding."
-    guessed = not encoding and "1252" in codec
-    return Records(blocks, count, "line", chosen, (note,) if guessed else ())
+    notes = []
+    if not encoding and "1252" in codec:
+        advice = "If names look wrong, use --encoding."
+        notes.append(f"The text is not UTF-8, so it was read as {codec}. {advice}")
+    if chosen == text.ONE_COLUMN and "," in "".join(sample[1:]):
+        notes.append("Read one column, with commas in its numbers. For two, use --separator comma.")
+    return Records(blocks, count, "line", chosen, tuple(notes))
 
 
 def _parquet(opened: Callable[[], Any]) -> Records:

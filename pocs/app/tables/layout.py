@@ -9,7 +9,9 @@ from typing import NamedTuple
 from pocs.app.tables.cells import UNITS, Record, Row, is_blank, is_value, key, kind
 from pocs.app.wording import counted, listed, quoted
 
-UNIT_CELL = re.compile(rf"[(\[].*[)\]]|{UNITS}|(?i:units?|text|number|utc|[ymdhs]{{2,}}\W.*)")
+TYPES = r"text|string|number|(u?int|float|double)\d*|date ?time\d*|avg|smp|max|tot"
+UNIT_CELL = re.compile(rf"[(\[].*[)\]]|{UNITS}|(?i:units?|utc|[ymdhs]{{2,}}\W.*|{TYPES})")
+DATA_LINE = re.compile(r"[-+]?\d[-+\d.:/ eET]*([,;|\t][-+ ]*\d[-+\d.:/ eET]*)+")
 
 
 class Layout(NamedTuple):
@@ -21,17 +23,20 @@ class Layout(NamedTuple):
     usual: int = 0  # how many cells most rows have
     above: frozenset[str] = frozenset()  # the rows before `start`: titles, the header and units
 
-    def is_data(self, row: Row, where: str) -> bool:
-        """False for a row that is blank, or repeats one from the top, as in two joined files."""
+    def is_filler(self, row: Row) -> bool:
+        """Whether a row is blank, or repeats one from the top, as in two joined files."""
         if _of_kind(row, self.valued[:1], "number", "time"):
-            return True
-        if is_blank(row) or _keys(row) in self.above:
             return False
-        words = set(map(key, _of_kind(row, self.valued, "text")))
-        wordy = len(words) >= max(2, len(self.valued) - 1) and not any(map(is_value, row))
-        if wordy or (len(words) > 1 and len(words & set(map(key, self.names))) > 1):
-            raise ValueError(f"{where} looks like a different header; split the file there")
-        return True
+        return is_blank(row) or _keys(row) in self.above
+
+    def is_header(self, row: Row) -> bool:
+        """Whether a row holds our columns' names, or a name of its own for each of them."""
+        words = {key(cell) for cell in row if kind(cell) == "text"}
+        if len(words & set(map(key, self.names))) > 1:
+            return True
+        remark = str(row[0]).startswith(("#", "(")) or any(map(is_value, row))
+        named = set(map(key, _of_kind(row, self.valued, "text")))
+        return not remark and len(words) >= max(2, len(self.valued)) == len(named)
 
     def misfit(self, row: Row) -> str:
         """One separator too many or too few moves every later value. A last comment is optional."""
@@ -45,6 +50,7 @@ def find_layout(
     head: list[Record], header: int | bool | None, separator: str, place: str
 ) -> tuple[Layout, list[str]]:
     """A layout and notes, from the first non-blank rows. `header` is as in `read_table`."""
+    head = [(n, _uncommented(row, below)) for (n, row), (_, below) in pairwise([*head, (0, [])])]
     lines, rows = [line for line, _ in head], [row for _, row in head]
     votes: Counter[int] = Counter()
     for row in rows[len(rows) // 2 :][-50:]:  # the later rows are clear of any title
@@ -62,6 +68,11 @@ def find_layout(
     if first >= len(rows):
         raise ValueError("it has a header but no rows")
 
+    data = [line for line, row in head[:top] if DATA_LINE.fullmatch(";".join(map(str, row)))]
+    if header is None and len(data) > 2:
+        found = f"{place} {data[0]} seems to be data, but the table starts on {place} {lines[top]}"
+        raise ValueError(f"{found}; split the file there, or use --header")
+
     skipped = [_cite(*head[i]) for i in range(first) if i != top]
     notes = [f"Skipped as titles or units: {place} {listed(skipped)}."] if skipped else []
     if header is None and not named:
@@ -70,10 +81,20 @@ def find_layout(
     names[0] = re.sub("^# (?!of )", "", names[0])  # NumPy puts that before a header
     usual = mode(map(len, body)) if separator else max(len(names), *map(len, body))
     if named and separator and len(names) != usual:
-        names = _aligned(names, [row for row in body if len(row) == usual], separator)
+        at = next(line for line, row in head[first:] if len(row) == usual)
+        names = _aligned(names, [row for row in body if len(row) == usual], separator, at)
     names += [""] * (usual - len(names))
     above = frozenset(map(_keys, rows[:first]))
+    valued = tuple(j for j in valued if j < len(names)) or (0,)
     return Layout(tuple(names), lines[first], valued, usual, above), notes
+
+
+def _uncommented(row: Row, below: Row) -> Row:
+    """The names in a comment such as "# a b", which need not have the separator of the data."""
+    if not re.match(r"[#%]( (?!of )|$)", str(row[0])) or not below or not is_value(below[0]):
+        return row
+    words = re.findall(r"[^\s,;]+", " ".join(map(str, row))[1:])
+    return list(words) if len(words) == len(below) > 1 else row
 
 
 def _find_header(head: list[Record], valued: tuple[int, ...], place: str) -> tuple[int, bool]:
@@ -89,11 +110,13 @@ def _find_header(head: list[Record], valued: tuple[int, ...], place: str) -> tup
             merits[i] = 0 if under_another and _is_units(row) else len(set(words))
     if merits:
         top = max(reversed(merits), key=merits.__getitem__)
-        _refuse_groups(head[max(top - 1, 0) : top + 2], place)
+        _refuse_groups(head, top, place)
         return top, True
     top = next(i for i, row in enumerate(rows) if _of_kind(row, valued, "number", "time"))
     line = head[top][0]
     if words := _of_kind(rows[top], valued, "text"):
+        if len(words) == len(_of_kind(rows[-1], valued, "time")) and kind(rows[-1][0]) == "time":
+            return top, True  # "time", and then sensors that are known by number
         raise ValueError(
             f"{place} {line} mixes numbers with text such as {quoted(words[0])}, so it may be a "
             f"header or data; say which with --header {line} or --no-header"
@@ -110,33 +133,43 @@ def _is_numbered(rows: list[Row]) -> bool:
     return rising and len(below) > 0 and (int(top[-1]) == len(top) - 1 or len(top) >= 8)
 
 
-def _refuse_groups(around: list[Record], place: str) -> None:
-    """Refuse names that only the row above them tells apart, as in "motor" over "temp"."""
-    for (_, groups), (line, names) in pairwise(around):
-        words = [key(name) for name in names if kind(name) == "text"]
-        grouped = len(set(groups) - {""}) > 1 and not any(map(is_value, groups + names))
-        if grouped and len(set(words)) < len(words) and not _is_units(names):
-            raise ValueError(
-                f"the header has two rows, and {place} {line} repeats names; give each column its "
-                f"own name, or use --header {line} if the columns always come in this order"
-            )
+def _refuse_groups(head: list[Record], top: int, place: str) -> None:
+    """Refuse names that only the row above or below tells apart, as in "motor" over "temp"."""
+    rows = [row for _, row in head] + [[]]  # so that there is an empty row beyond each end
+    above, names, below = rows[top - 1], rows[top], rows[top + 1]
+    pairs = set(zip(names[1:], below[1:], strict=False)) - {("", "")}
+    apart = _is_units(below) and len(pairs) > len(set(names[1:]) - {""})
+    if apart or (_repeats(names) and any(above[1:])):
+        line = head[top][0]
+    elif _repeats(below) and not _is_units(below) and not any(map(is_value, below)):
+        line = head[top + 1][0]
+    else:
+        return
+    raise ValueError(
+        f"the header has two rows, and {place} {line} repeats names; give each column its own "
+        f"name, or use --header {line} if the columns always come in this order"
+    )
 
 
-def _aligned(names: list[str], rows: list[Row], separator: str) -> list[str]:
+def _repeats(row: Row) -> bool:
+    words = [key(cell) for cell in row if kind(cell) == "text"]
+    return len(set(words)) < len(words)
+
+
+def _aligned(names: list[str], rows: list[Row], separator: str, line: int) -> list[str]:
     """The names to use when the header is longer or shorter than most rows."""
     width, firsts = len(rows[0]), [str(row[0]) for row in rows]
-    if names[0] == "#" and separator == " " and len(names) == width + 1:
-        return names[1:]
     spare = [row[len(names) :] for row in rows]  # such as follows a separator that ends a line
     if (len(names) < width or separator != " ") and 2 * sum(map(is_blank, spare)) > len(rows):
         return names if any(names[width:]) else names[:width]
     # R's header has no name for the row names, which are a count or else distinct labels.
-    labels = separator in " \t" and all(kind(c) == "text" or c.isdigit() for c in firsts)
-    counts = firsts == [str(n + 1) for n in range(len(rows))]
-    if 1 < len(names) == width - 1 and (counts or (labels and len(set(firsts)) == len(rows))):
+    # After a comma, the extra cell could be a number's decimals, so only 1, 2, 3 will do.
+    count = firsts == [str(n + 1) for n in range(len(rows))]
+    labels = separator != "," and all(kind(cell) == "text" or cell.isdecimal() for cell in firsts)
+    if 1 < len(names) == width - 1 and (count or labels) and len(set(firsts)) == len(rows):
         return ["", *names]
-    found = f"most rows have {counted(width, 'cell')}, not {len(names)} as the header has"
-    raise ValueError(f"{found}; check --separator and --header")
+    found = f"most rows, from line {line}, have {counted(width, 'cell')}, not {len(names)}"
+    raise ValueError(f"{found} as the header has; check --separator and --header")
 
 
 def _is_units(row: Row) -> bool:

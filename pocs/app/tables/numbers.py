@@ -32,15 +32,16 @@ class Notation:
         """The cells as numbers, with NaN for each that is not one, or is written in another way."""
         if cells.dtype.kind in "iuf":
             return cells.to_numpy(float, na_value=np.nan)
-        text, other = _text(cells), OTHER[self.mark]
-        if cells.dtype != object and (plain := _plain(text, self.mark)) is not None:
+        text, other = text_cells(cells), OTHER[self.mark]
+        only_text = isinstance(cells.dtype, pd.StringDtype)
+        if only_text and (plain := _plain(text, self.mark)) is not None:
             return plain
         bare, units = _split_units(text)
         valid = matches(bare, NUMBER[self.mark]) & ((units == "") | (units == self.unit))
         valid &= self.thousands or ~matches(bare, IN_DOUBT % other)
         values, digits = np.full(len(text), np.nan), pc.replace_substring(bare, other, "")
         values[valid] = pc.replace_substring(digits.filter(valid), ",", ".").cast(pa.float64())
-        if cells.dtype == object:  # a workbook's numbers need no parsing
+        if not only_text:  # a workbook's numbers need no parsing
             values = np.fmin(values, [float(cell) if is_number(cell) else np.nan for cell in cells])
         return values
 
@@ -49,7 +50,7 @@ def choose_notations(
     table: Table, cells: pd.DataFrame, names: Sequence[str]
 ) -> tuple[dict[str, Notation], dict[str, list[str]]]:
     """The notation of each of `names`, and notes. All of `cells` are numeric, and give evidence."""
-    texts = {name: _text(column) for name, column in cells.items()}
+    texts = {name: text_cells(column) for name, column in cells.items()}
     lines, place = cells.index.to_numpy(), table.records.place
     evidence = _evidence({name: text[:GLANCE] for name, text in texts.items()}, lines, place)
     for name, text in texts.items():
@@ -65,8 +66,10 @@ def choose_notations(
                 f"In {quoted(name)}, '{OTHER[mark]}' separates thousands, as in {example}. "
                 f"If not, use --decimal '{OTHER[mark]}'."
             )
-        if len(written := [unit for unit in units if unit]) > 1:
-            both = " but ".join(f"{seen[unit]} is in {quoted(unit)}" for unit in written[:2])
+        written = [unit for unit in units if unit or units.keys() & {"k", "K", "M"}]  # as in 1.5k
+        if len(written) > 1:
+            says = {unit: f"is in {quoted(unit)}" if unit else "has no unit" for unit in written}
+            both = " but ".join(f"{seen[unit]} {says[unit]}" for unit in written[:2])
             raise ValueError(f"{where} {both}; convert the column to one unit")
         if unit := max(units, key=units.__getitem__, default=""):
             also = ", and those with none are taken to have it" if "" in units else ""
@@ -143,7 +146,7 @@ def _plain(text: pa.Array, mark: str) -> Floats | None:
         return None
 
 
-def _text(cells: pd.Series) -> pa.Array:
+def text_cells(cells: pd.Series) -> pa.Array:
     """The cells that need parsing, with "" for the others. Empty, if the column holds numbers."""
     if isinstance(cells.dtype, pd.StringDtype):
         text = pa.array(cells.array, pa.large_string()).fill_null("")

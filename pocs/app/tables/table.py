@@ -1,17 +1,19 @@
 """`read_table`, and the `Table` that it returns."""
 
+import math
 import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pocs.app import limits
-from pocs.app.tables.cells import Record, is_blank, key, matches
+from pocs.app.tables.cells import Record, Row, is_blank, is_value, key, matches
 from pocs.app.tables.files import Block, Records, file_records, frame_records
 from pocs.app.tables.layout import Layout, find_layout
 from pocs.app.wording import listed, quoted
@@ -69,32 +71,42 @@ class Table:
     def chunks(self) -> Iterator[Chunk]:
         """Every row from the top, some thousands at a time, bar blank rows and repeated headers."""
         size = int(np.clip(CHUNK_CELLS // len(self.columns), *CHUNK_ROWS))
+        header = math.inf  # the line of what may be a second header, unless it is a footer
         with reading(self.name):
             for block in self.records.blocks(self.layout.start, size, len(self.columns)):
-                if len((chunk := self._chunk(block)).cells):
-                    yield chunk
+                cells, faults = self._squared(block) if isinstance(block, list) else (block, {})
+                fillers = []
+                for line, row in self._odd_rows(block, cells, faults):
+                    if self.layout.is_filler(row):
+                        fillers.append(line)
+                    elif line > self.layout.start and self.layout.is_header(row):
+                        header = min(header, line)
+                if any(map(is_value, cells.iloc[:, self.layout.valued[-1]][cells.index > header])):
+                    where = f"{self.records.place} {header}"
+                    raise ValueError(f"{where} looks like a different header; split the file there")
+                cells = (cells.drop(fillers) if fillers else cells).set_axis(self.columns, axis=1)
+                at = np.flatnonzero(cells.index.isin(list(faults))).tolist()
+                if len(cells):
+                    yield Chunk(cells, {i: faults[cells.index[i]] for i in at})
 
-    def _chunk(self, block: Block) -> Chunk:
-        cells, faults = self._squared(block) if isinstance(block, list) else (block, {})
-        cells, layout = cells.set_axis(self.columns, axis=1), self.layout
-        if self.records.names is None:
-            firsts = cells.iloc[:, layout.valued[0]].astype("string[pyarrow]")
-            odd = cells[~matches(firsts, ORDINARY)]
-            rows = zip(odd.index, odd.to_numpy().tolist(), strict=True) if len(odd) else []
-            skipped = [n for n, row in rows if not layout.is_data(row, f"{self.records.place} {n}")]
-            cells = cells.drop(skipped) if skipped else cells
-        at = np.flatnonzero(cells.index.isin(list(faults))).tolist()
-        return Chunk(cells, {i: faults[cells.index[i]] for i in at})
+    def _odd_rows(self, block: Block, cells: pd.DataFrame, faults: dict[int, str]) -> list[Record]:
+        """The rows that need a closer look, whole."""
+        if self.records.names is not None:
+            return []
+        firsts = cells.iloc[:, self.layout.valued[0]].astype("string[pyarrow]")
+        odd = ~matches(firsts, ORDINARY) | cells.index.isin(list(faults))
+        if isinstance(block, list):
+            return list(compress(block, odd))
+        rows: list[Row] = cells[odd].to_numpy().tolist() if odd.any() else []
+        return list(zip(cells.index[odd], rows, strict=True))
 
     def _squared(self, block: list[Record]) -> tuple[pd.DataFrame, dict[int, str]]:
         """Rows of any length as a DataFrame, and their faults by line."""
-        width, faults, is_text = len(self.columns), {}, bool(self.records.separator)
-        for line, row in block:
-            if (is_text or len(row) > width) and (why := self.layout.misfit(row)):
-                faults[line] = why
-            if len(row) != width:
-                row[:] = (row + [""] * width)[:width]
-        cells = pd.DataFrame([row for _, row in block], [line for line, _ in block], dtype=object)
+        width, is_text = len(self.columns), bool(self.records.separator)
+        misfits = ((n, self.layout.misfit(row)) for n, row in block if is_text or len(row) > width)
+        rows = [row if len(row) == width else (row + [""] * width)[:width] for _, row in block]
+        cells = pd.DataFrame(rows, [line for line, _ in block], dtype=object)
+        faults = {line: why for line, why in misfits if why}
         return cells.astype("string[pyarrow]") if is_text else cells, faults
 
 
@@ -136,7 +148,7 @@ def read_table(
     if isinstance(source, Table):
         return source
     path, frame = None, None
-    if isinstance(source, pd.DataFrame | np.ndarray):
+    if isinstance(source, pd.DataFrame | pd.Series | np.ndarray):
         frame, name = pd.DataFrame(source), name or "the table"
     elif isinstance(source, bytes) or source == "-":
         name = name or ("the file" if isinstance(source, bytes) else "standard input")

@@ -2,9 +2,9 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from statistics import mode
 from typing import IO
 
 import chardet
@@ -33,6 +33,7 @@ def measure(file: IO[bytes]) -> tuple[int, str | None]:
         limits.check("characters in a line", len(block) // (ends + 1), limits.LINE_CHARACTERS)
         if not telling or (telling.isascii() and not block.isascii()):
             telling = block  # the first accent may be far down
+    telling = telling.rstrip(b"\0") if telling.endswith(bytes(8)) else telling  # a logger's padding
     found = chardet.detect(telling, max_bytes=len(telling) + 1, include_encodings=ENCODINGS)
     return lines, found["encoding"]
 
@@ -47,7 +48,7 @@ def choose_separator(sample: list[str], given: str | None) -> tuple[str, int]:
 
 
 def _sniff(sample: list[str]) -> str:
-    """Judge by lines of the commonest shape, which a title seldom has."""
+    """Show the library only lines of the shape that holds most numbers, which a title has not."""
     lines = [re.sub(r'"[^"]*"|\'', "0", line).strip(" \r\n") for line in sample if line.strip()]
     lines = [re.sub(r"(?<=[,; ]) +|(?<=[,;])\t", "", line) for line in lines] or [""]
     lines = ["0" if " " in line and split_unit(line)[1] else line for line in lines]  # as in 5 kg
@@ -56,10 +57,24 @@ def _sniff(sample: list[str]) -> str:
     if plain[0] != "0" and "," not in "".join(plain):  # every comma is within a number
         lines = plain
     shapes = [len(re.findall("[\t;|,]", line)) or -line.count(" ") for line in lines]
-    usual, sniffer = mode(reversed(shapes)), csv.Sniffer()
+    weights = defaultdict[int, float](float)
+    for line, shape in zip(lines[::-1], shapes[::-1], strict=True):
+        numbers, words = (len(re.findall(each, line)) for each in (r"\b\d[\d.]*", r"\b[^\W\d]+"))
+        weights[shape] += (1 + numbers**2) / (1 + numbers + words)
+    if not (usual := max(weights, key=weights.__getitem__)):
+        return ONE_COLUMN
+    body = [line for line, shape in zip(lines, shapes, strict=True) if shape == usual][-10:]
+    # In "ok; running" the semicolon is text: no number follows it, and the header has commas only.
+    alike = [line for line in lines if line.count(",") == body[-1].count(",") > 0]
+    sniffer, text = csv.Sniffer(), "\n".join(body)
+    for mark in "\t;|":
+        if any(mark not in line for line in alike) and not re.search(rf"[{mark}][-+]?\d", text):
+            text = text.replace(mark, "")
     sniffer.preferred = list(SEPARATORS)
-    body = [line for line, shape in zip(lines, shapes, strict=True) if shape == usual]
-    return sniffer.sniff("\n".join(body[-10:]), SEPARATORS).delimiter if usual else ONE_COLUMN
+    try:
+        return sniffer.sniff(text, SEPARATORS).delimiter
+    except csv.Error:
+        raise ValueError("its lines do not agree on a separator; give --separator") from None
 
 
 def blocks(
@@ -110,7 +125,8 @@ def _parse(lines: Iterable[str], mark: str, first: int, least: int) -> tuple[lis
     try:
         while (taken := reader.line_num) < least:
             records.append((first + taken, list(row := next(reader))))
-            if reader.line_num > taken + 1 and any("\n" in c and numbers.search(c) for c in row):
+            spanning = [c for c in row if "\n" in c] if reader.line_num > taken + 1 else []
+            if any(c.count(mark) >= len(row) - 1 and numbers.search(c) for c in spanning):
                 raise csv.Error("a quoted cell holds what seems to be another row")
     except csv.Error as error:
         cause = f"an unmatched quotation mark or an enormous cell ({error})"

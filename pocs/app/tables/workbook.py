@@ -144,8 +144,14 @@ def _ods(content: bytes) -> list[Sheet]:
     def rows(table: Any) -> Rows:
         table.rstrip(aggressive=True)  # or a million empty rows may follow
         limits.check("cells", table.width * table.height, limits.FIT_CELLS, "save it as CSV")
-        for row in table.iter_values(get_type=True):
-            yield [_shown(value, "%" if form == "percentage" else "") for value, form in row]
+        return ([shown(cell) for cell in row.traverse()] for row in table.traverse())
+
+    def shown(cell: Any) -> Cell:
+        if cell.type == "float" and re.fullmatch(
+            r"0\d+|TRUE|FALSE", text := cell.inner_text.strip()
+        ):
+            return text
+        return _shown(cell.get_value(), "%" if cell.type == "percentage" else "")
 
     book = odfdo.Document(io.BytesIO(content))
     return [(t.name, book.get_table_displayed(t.name), partial(rows, t)) for t in book.body.tables]
