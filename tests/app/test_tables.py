@@ -38,6 +38,7 @@ PLAIN = "a,b\n1450.5,-2.25\n1456,3.5\n998.25,0.125\n"
         "# a, b" + PLAIN[3:].replace(",", " "),
         "".join(f"Setting {n}: on\n" for n in range(9)) + PLAIN,
         PLAIN.replace("b\n", "b\nFloat64,Float64\n"),
+        "mode|state,a,b\n" + "".join(f"auto|run,{a},{b}\n" for a, b in ROWS),
         "tag,a,b\n" + "".join(f"ns=2;s=Pump|A,{a},{b}\n" for a, b in ROWS),
         'a,b,c\n1450.5,-2.25,"seen\nvalves 1,2"\n1456,3.5,\n998.25,0.125,\n',
         "a,b\n1,1450.5,-2.25\n2,1456,3.5\n3,998.25,0.125\n",

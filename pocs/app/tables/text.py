@@ -64,11 +64,13 @@ def _sniff(sample: list[str]) -> str:
     if not (usual := max(weights, key=weights.__getitem__)):
         return ONE_COLUMN
     body = [line for line, shape in zip(lines, shapes, strict=True) if shape == usual][-10:]
-    # In "ok; running" the semicolon is text: no number follows it, and the header has commas only.
+    # In "ok; running" the semicolon is text: no number follows it, and commas do its work.
+    cut = re.search(r",[-+]?\d+\.\d+,", body[-1])
     alike = [line for line in lines if line.count(",") == body[-1].count(",") > 0]
     sniffer, text = csv.Sniffer(), "\n".join(body)
     for mark in "\t;|":
-        if any(mark not in line for line in alike) and not re.search(rf"[{mark}][-+]?\d", text):
+        needless = cut or any(mark not in line for line in alike)
+        if needless and not re.search(rf"[{mark}][-+]?\d", text):
             text = text.replace(mark, "")
     sniffer.preferred = list(SEPARATORS)
     try:
