@@ -139,7 +139,9 @@ def _is_settled(text: pa.Array, seen: dict[str, str]) -> bool:
 def _plain(text: pa.Array, mark: str) -> Floats | None:
     """The numbers, if all have at most this mark and no unit. This is several times faster."""
     if mark == ",":
-        text = pc.replace_substring(pc.replace_substring(text, ".", "?"), ",", ".")
+        *layout, characters = text.buffers()
+        swapped = pa.py_buffer(bytes(characters).translate(bytes.maketrans(b",.", b".,")))
+        text = pa.Array.from_buffers(text.type, len(text), [*layout, swapped], offset=text.offset)
     try:
         return np.asarray(pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()))
     except pa.ArrowInvalid:

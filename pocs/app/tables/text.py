@@ -99,15 +99,15 @@ def blocks(
 def _regular(block: list[str], mark: str, width: int) -> pd.DataFrame | None:
     """The cells, by the quick library, if each line is one row of `width` with no padding."""
     text, names = "".join(block), list(map(str, range(width)))
-    if mark == " " or f"{mark} " in text or "\ufeff" in text:
+    if mark == " " or "\ufeff" in text or (" " in text and f"{mark} " in text):
         return None
     cell = rf'("[^"]*")*|[^"\x{ord(mark):02x}]*'
     if '"' in text and not matches(block, rf"({cell})(\x{ord(mark):02x}({cell}))*\r?\n?").all():
         return None
     try:
         cells = pyarrow.csv.read_csv(
-            pa.py_buffer(data := text.encode()),
-            pyarrow.csv.ReadOptions(use_threads=False, block_size=len(data), column_names=names),
+            pa.py_buffer(text.encode()),
+            pyarrow.csv.ReadOptions(use_threads=False, column_names=names),
             pyarrow.csv.ParseOptions(delimiter=mark, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
