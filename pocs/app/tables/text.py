@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from pocs.app import limits
-from pocs.app.tables.cells import Record, kind, matches, split_unit
+from pocs.app.tables.cells import UNITS, Record, kind, matches
 from pocs.app.wording import quoted
 
 # A table has so few words that, given more choice, a detector makes anything of one degree sign.
@@ -48,35 +48,26 @@ def choose_separator(sample: list[str], given: str | None) -> tuple[str, int]:
 
 
 def _sniff(sample: list[str]) -> str:
-    """Show the library only lines of the shape that holds most numbers, which a title has not."""
-    lines = [re.sub(r'"[^"]*"|\'', "0", line).strip(" \r\n") for line in sample if line.strip()]
-    lines = [re.sub(r"(?<=[,; ]) +|(?<=[,;])\t", "", line) for line in lines] or [""]
-    lines = ["0" if " " in line and split_unit(line)[1] else line for line in lines]  # as in 5 kg
+    """Show the library the typical row of numbers, without titles and text to mislead it."""
+    lines = [re.sub(r'"[^"]*"', "0", line).strip(" \r\n") for line in sample if line.strip()] or [
+        ""
+    ]
     plain = [re.sub(r"[^ \t;|]+", lambda m: "0" if kind(m[0]) == "number" else m[0], line)
              for line in lines]  # fmt: skip
-    if plain[0] != "0" and "," not in "".join(plain):  # every comma is within a number
+    if plain[0] != "0" and "," not in "".join(plain):  # a header, and every comma is in a number
         lines = plain
-    shapes = [len(re.findall("[\t;|,]", line)) or -line.count(" ") for line in lines]
-    weights = defaultdict[int, float](float)
-    for line, shape in zip(lines[::-1], shapes[::-1], strict=True):
-        numbers, words = (len(re.findall(each, line)) for each in (r"\b\d[\d.]*", r"\b[^\W\d]+"))
-        weights[shape] += (1 + numbers**2) / (1 + numbers + words)
-    if not (usual := max(weights, key=weights.__getitem__)):
-        return ONE_COLUMN
-    body = [line for line, shape in zip(lines, shapes, strict=True) if shape == usual][-10:]
-    # In "ok; running" the semicolon is text: no number follows it, and commas do its work.
-    cut = re.search(r",[-+]?\d+\.\d+,", body[-1])
-    alike = [line for line in lines if line.count(",") == body[-1].count(",") > 0]
-    sniffer, text = csv.Sniffer(), "\n".join(body)
-    for mark in "\t;|":
-        needless = cut or any(mark not in line for line in alike)
-        if needless and not re.search(rf"[{mark}][-+]?\d", text):
-            text = text.replace(mark, "")
+    counts = Counter(map(_outline, reversed(lines)))
+    row = max(counts, key=lambda row: counts[row] * row.count("0") ** 2 / (len(row) + 1))
+    sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
-    try:
-        return sniffer.sniff(text, SEPARATORS).delimiter
-    except csv.Error:
-        raise ValueError("its lines do not agree on a separator; give --separator") from None
+    return sniffer.sniff(row, SEPARATORS).delimiter if set(row) & set(SEPARATORS) else ONE_COLUMN
+
+
+def _outline(line: str) -> str:
+    """Such as "x,0,0" for "pump; on, 1450.5, 60 °C"."""
+    line = re.sub(rf"(?<![\w=])[-+($€£¥]*\d[-+\d.:/eET')]*( ?{UNITS}(?![^\t;|, ]))?", "0", line)
+    line = re.sub(r"[^\t;|, ]+", lambda cell: "0" if cell[0] == "0" else "x", line)
+    return re.sub(r"(?<=x)([\t;| ]+x)+|(?<=[,; ]) +|(?<=[,;])\t", "", line)
 
 
 def blocks(
