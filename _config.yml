@@ -29,7 +29,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_google_docstring: false
-    napoleon_use_ivar: true
+    napoleon_custom_sections: [[Attributes, params_style]]  # or `gamma_` loses its underscore
     napoleon_use_rtype: false
     default_role: literal
     toc_object_entries_show_parents: hide
