@@ -14,14 +14,16 @@ if TYPE_CHECKING:
     from pocs.app.fitting import Fit, fit_table
     from pocs.app.model import Model
     from pocs.app.model_file import load_model, save_model
+    from pocs.app.oddest import odd_rows
+    from pocs.app.recalibration import recalibrate
     from pocs.app.report import report_html, write_report
     from pocs.app.scoring import score_table, write_scores
     from pocs.app.tables.table import Table, read_table
     from pocs.app.upload import upload_widget
 
 __all__ = [
-    "Fit", "Model", "Table", "fit_table", "load_model", "read_table", "report_html", "save_model",
-    "score_table", "upload_widget", "write_report", "write_scores",
+    "Fit", "Model", "Table", "fit_table", "load_model", "odd_rows", "read_table", "recalibrate",
+    "report_html", "save_model", "score_table", "upload_widget", "write_report", "write_scores",
 ]  # fmt: skip
 
 _HOMES = {
@@ -30,7 +32,9 @@ _HOMES = {
     "Table": "tables.table",
     "fit_table": "fitting",
     "load_model": "model_file",
+    "odd_rows": "oddest",
     "read_table": "tables.table",
+    "recalibrate": "recalibration",
     "report_html": "report",
     "save_model": "model_file",
     "score_table": "scoring",

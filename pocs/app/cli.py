@@ -10,9 +10,9 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn
 
 import pocs
-from pocs.app.commands import fit, lab, reproduce, score
+from pocs.app.commands import fit, lab, odd, recalibrate, reproduce, score
 
-COMMANDS = (fit, score, reproduce, lab)
+COMMANDS = (fit, score, odd, recalibrate, reproduce, lab)
 
 
 class Parser(argparse.ArgumentParser):

@@ -14,6 +14,11 @@ FEW_ROWS = 100
 ALIKE = 0.5  # a correlation between neighbouring rows that is too large to overlook
 FLAT = 0.01  # a range of costs that is within their noise
 EDGE = 0.01  # of an axis's length
+REMEDIES = {
+    "folds='consecutive'": "--folds consecutive",
+    "groups=": "--group COL",
+    "blank them there": "blank them there, and use --fill-gaps",
+}
 LABEL_NAMES = {
     "label",
     "class",
@@ -26,6 +31,16 @@ LABEL_NAMES = {
 }
 
 
+def of_fit(from_detector: list[str], data: UsableData, folds: str) -> list[str]:
+    """The detector's own warnings, with the commands' names for the remedies, and then ours."""
+    ours = of_data(data, folds)
+    if any("autocorrelated" in doubt for doubt in ours):  # once is enough
+        from_detector = [doubt for doubt in from_detector if "autocorrelated" not in doubt]
+    for argument, flag in REMEDIES.items():
+        from_detector = [doubt.replace(argument, flag) for doubt in from_detector]
+    return from_detector + ours
+
+
 def of_data(data: UsableData, folds: str) -> list[str]:
     """What about the rows and columns may spoil the false-alarm rate."""
     X, doubts = data.normal, []
@@ -35,12 +50,13 @@ def of_data(data: UsableData, folds: str) -> list[str]:
         doubts.append(
             f"{len(data.left_out):,} rows were left out; if one column is to blame, --ignore it"
         )
+    X = np.where(np.isnan(X), np.nanmedian(X, axis=0), X) if np.isnan(X).any() else X
     constant = (X[0] == X).all(axis=0)
     if constant.any():
         names = listed(quoted(data.features[j]) for j in np.flatnonzero(constant))
         doubts.append(f"the normal rows never vary in {names}, so any change there looks abnormal")
-    for name, values in zip(data.features, X.T, strict=True):
-        if doubt := roles.doubt(name, values):
+    for name, values, levels in zip(data.features, X.T, data.kinds.levels, strict=True):
+        if not levels and (doubt := roles.doubt(name, values)):
             doubts.append(doubt)
         if key(name) in LABEL_NAMES:
             doubts.append(f"{quoted(name)} is used as a feature; if it is a label, use --label")
@@ -62,18 +78,18 @@ def neighbour_correlations(X: Floats) -> Floats:
 
 def of_search(detector: OneClassDetector) -> list[str]:
     """What about the search makes its choice of λ and ν less meaningful."""
-    costs, doubts = detector.history_.costs, []
+    costs, doubts = detector.history_.costs, list[str]()
+    if len(costs) == 1:  # the rule chose
+        return doubts
     if np.ptp(costs[np.isfinite(costs)]) < FLAT:
         doubts.append("the landscape is flat: every candidate did about as well as the chosen one")
     chosen = {"λ (gamma)": detector.gamma_, "ν": detector.nu_}
     for (name, value), (low, high) in zip(chosen.items(), detector.bounds_, strict=False):
         place = np.log(value / low) / np.log(high / low)
         if not EDGE < place < 1 - EDGE:
-            is_widest_kernel = name != "ν" and place < 0.5
-            usual = ", as is usual for one round cloud of rows" if is_widest_kernel else ""
             doubts.append(
                 f"the best {name} is at the {'lower' if place < 0.5 else 'upper'} bound of the "
-                f"search{usual}. A value beyond it might detect more; the false-alarm rate is "
+                f"search. A value beyond it might detect more; the false-alarm rate is "
                 "unaffected"
             )
     return doubts

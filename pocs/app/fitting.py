@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pocs.app import diagnostics
-from pocs.app.model import Model
+from pocs.app.model import Model, name_columns
 from pocs.app.tables.table import Source, Table, read_table
 from pocs.app.usable_data import UsableData, gather
-from pocs.app.wording import counted, listed, quoted
-from pocs.detector import CalibrationWarning, OneClassDetector, thresholds
+from pocs.app.wording import counted, listed, percent, quoted
+from pocs.detector import CalibrationWarning, OneClassDetector
 
 MIN_ROWS = 3
 
@@ -35,15 +35,33 @@ class Fit(Model):
 
     @property
     def rate_interval(self) -> tuple[float, float, float]:
-        """The false-alarm rate to expect, within its 95% interval: (low, expected, high)."""
-        return thresholds.rate_interval(len(self.training.normal), self.detector.false_alarm_rate)
+        """The false-alarm rate to expect, in an approximate interval: (low, expected, high)."""
+        return self.detector.rate_interval()
 
     def summary(self, most: int = 20) -> str:
         """What was used and left out, and why. It names at most `most` features and rows."""
-        data, place = self.training, self.table.records.place
+        data, detector = self.training, self.detector
         known = f" and {counted(len(data.outliers), 'known outlier')}" if len(data.outliers) else ""
         lines = [
             f"Fitted on {counted(len(data.normal), 'normal row')}{known}.",
+            *self.account(most),
+        ]
+        if idle := int((detector.held_out_scores_ > 0).sum()):
+            lines.append(
+                f"Rows that repeat exactly ({idle:,} of them) need no model, and count as normal."
+            )
+        lines += [
+            f"Chose gamma = {detector.gamma_:.3g} and nu = {detector.nu_:.3g}.",
+            expectation(detector),
+        ]
+        if detector.folds == "consecutive":
+            lines.append("Rows in time order can drift past that: check it on a later stretch.")
+        return "\n".join(lines)
+
+    def account(self, most: int = 20) -> list[str]:
+        """The lines of the summary that say what was read from the table."""
+        data, place = self.training, self.table.records.place
+        lines = [
             f"Used {counted(len(self.features), 'column')}: "
             f"{listed(map(quoted, self.features), most)}.",
             *(f"Did not use {quoted(name)}: {why}." for name, why in data.unused.items()),
@@ -54,20 +72,18 @@ class Fit(Model):
             lines += [f"  {place} {n}: {why}" for n, why in list(data.left_out.items())[:most]]
         if len(data.left_out) > most:
             lines.append(f"  and {place}s {listed(list(data.left_out)[most:], 5 * most)}")
-        low, expected, high = self.rate_interval
-        lines += [
-            f"Chose gamma = {self.detector.gamma_:.3g} and nu = {self.detector.nu_:.3g}.",
-            f"Expect false alarms on {percent(expected)} of normal rows "
-            f"(95% interval: {percent(low)} to {percent(high)}).",
-        ]
-        if self.detector.folds == "consecutive":
-            lines.append("Rows in time order can drift past that: check it on a later stretch.")
-        return "\n".join(lines)
+        if data.with_gaps:
+            lines.append(f"--fill-gaps would keep {counted(data.with_gaps, 'row')} of those.")
+        return lines
 
 
-def percent(rate: float) -> str:
-    """A rate to two figures, however small."""
-    return f"{float(f'{100 * rate:.2g}'):g}%"
+def expectation(detector: OneClassDetector) -> str:
+    """A sentence on the false alarms to expect."""
+    low, expected, high = map(percent, detector.rate_interval())
+    return (
+        f"Expect false alarms on about {expected} of normal rows "
+        f"(approximate 95% interval: {low} to {high})."
+    )
 
 
 def fit_table(
@@ -81,6 +97,9 @@ def fit_table(
     folds: str = "random",
     per_feature: bool = False,
     seed: int = 0,
+    contamination: float = 0.0,
+    group: str | None = None,
+    fill_gaps: bool = False,
 ) -> Fit:
     """Calibrate a detector on a table, as `pocs fit` does. Print the result's `summary()`.
 
@@ -97,27 +116,39 @@ def fit_table(
     ignore : str or list of str, optional
         Columns that must not be features.
     use : str or list of str, optional
-        Columns of numbers that must be, though they look like ids or times.
+        Columns that must be: categories, booleans, and numbers that look like ids or times.
     folds : str, default="random"
         "random", or "consecutive" for rows in time order.
     per_feature : bool, default=False
         Learn a kernel width for each column. It needs known outliers.
     seed : int, default=0
         The same seed and table give the same model.
+    contamination : float, default=0.0
+        The fraction of the supposedly normal rows that may be outliers.
+    group : str, optional
+        A column whose value is shared by rows that are not independent, such as a sample's name.
+    fill_gaps : bool, default=False
+        Use rows that have gaps, now and whenever the model scores a table.
     """
     _check_options(false_alarm_rate, label, normal, seed)
     table = read_table(source)
-    data = gather(table, label, _several(normal), _several(ignore), _several(use))
+    data = gather(table, label, _several(normal), _several(ignore), _several(use), group, fill_gaps)
     _check_rows(table, data)
-    detector = OneClassDetector(false_alarm_rate, per_feature, seed, folds=folds)
+    detector = OneClassDetector(
+        false_alarm_rate, per_feature, seed, folds=folds, contamination=contamination
+    )
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", CalibrationWarning)
-        detector.fit(data.normal, outliers=data.outliers)
-    doubts = [str(warning.message) for warning in caught] + diagnostics.of_data(data, folds)
+        detector.fit(
+            data.frame(data.normal), outliers=data.frame(data.outliers), groups=data.groups
+        )
+    doubts = diagnostics.of_fit([str(warning.message) for warning in caught], data, folds)
     for doubt in doubts:
         warnings.warn(doubt, CalibrationWarning, stacklevel=2)
     named = any(table.layout.names)
-    return Fit(detector, data.features, data.units, table.columns, named, table, data, (*doubts,))
+    name_columns(detector, data.features, named)
+    names = data.features, data.units, table.columns, named
+    return Fit(detector, *names, table, data, (*doubts,), fill_gaps=fill_gaps)
 
 
 def _several(values: Any) -> list[Any]:

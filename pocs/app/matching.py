@@ -6,10 +6,12 @@ import pandas as pd
 
 from pocs.app import roles
 from pocs.app.model import Model
+from pocs.app.readings import Reader
 from pocs.app.tables.cells import key
 from pocs.app.tables.numbers import Notation, choose_notations
 from pocs.app.tables.table import Table
 from pocs.app.wording import listed, quoted
+from pocs.app.words import Words
 
 WHOLE = Notation(".", False, "")
 
@@ -26,7 +28,7 @@ class Match:
         The columns that are copied to the output.
     """
 
-    notations: dict[str, Notation]
+    notations: dict[str, Reader]
     passed: tuple[str, ...]
     notes: tuple[str, ...]
 
@@ -36,9 +38,14 @@ def match(model: Model, table: Table, cells: pd.DataFrame) -> Match:
     positions, notes = _positions(model, table)
     names = [table.columns[j] for j in positions]
     others = {name: roles.unfit_by_cells(cells[name]) for name in cells.columns.drop(names)}
-    numeric = cells.drop(columns=[name for name, unfit in others.items() if unfit])
-    notations, more = choose_notations(table, numeric, names)
+    kinds = model.detector.columns_
+    words = {names[j]: Words(each) for j, each in enumerate(kinds.levels) if each}
+    words |= {names[j]: Words() for j in kinds.booleans}
+    numeric = cells.drop(columns=[*words, *(name for name, unfit in others.items() if unfit)])
+    notations, more = choose_notations(table, numeric, [n for n in names if n not in words])
     for name, unit in zip(names, model.units, strict=True):
+        if name in words:
+            continue
         notes += more[name]
         if unit and notations[name].unit not in ("", unit):
             raise ValueError(
@@ -57,7 +64,8 @@ def match(model: Model, table: Table, cells: pd.DataFrame) -> Match:
             del others[name]
     if others:
         notes.append(f"Passed through: {listed(map(quoted, others))}.")
-    return Match(notations, tuple(others), (*table.notes, *notes))
+    readers: dict[str, Reader] = {name: words.get(name) or notations[name] for name in names}
+    return Match(readers, tuple(others), (*table.notes, *notes))
 
 
 def _positions(model: Model, table: Table) -> tuple[list[int], list[str]]:

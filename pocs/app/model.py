@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from pocs._checks import Floats
+from pocs.app.tables.cells import key
 from pocs.detector import OneClassDetector
 
 
@@ -12,7 +18,7 @@ class Model:
     Attributes
     ----------
     detector : OneClassDetector
-        Fitted on an array whose columns are `features`.
+        Fitted on rows whose columns are `features`.
     features : tuple of str
         The names of those columns.
     units : tuple of str
@@ -21,6 +27,8 @@ class Model:
         Every column of the training table, to match a table with no header by position.
     named : bool
         Whether the training table had a header.
+    fill_gaps : bool
+        Whether a row with gaps is scored, from the readings that it has.
     """
 
     detector: OneClassDetector
@@ -28,3 +36,40 @@ class Model:
     units: tuple[str, ...] = field(repr=False)
     columns: tuple[str, ...] = field(repr=False)
     named: bool = field(repr=False)
+    fill_gaps: bool = field(default=False, repr=False, kw_only=True)
+
+    @classmethod
+    def of(cls, detector: OneClassDetector) -> "Model":
+        """A model for a detector that was fitted in Python. Like the detector, it takes gaps."""
+        check_is_fitted(detector)
+        named, width = hasattr(detector, "feature_names_in_"), detector.n_features_in_
+        names = tuple(
+            detector.feature_names_in_ if named else (f"column {j + 1}" for j in range(width))
+        )
+        if len(set(map(key, names))) < width:
+            raise ValueError(
+                "two columns have names that differ only in case or spacing; rename one"
+            )
+        return cls(detector, names, ("",) * width, names, named, fill_gaps=True)
+
+    def rows(self, codes: Floats) -> Floats | pd.DataFrame:
+        """What `read_matrix` gave, as the detector takes it."""
+        columns = self.detector.columns_
+        return columns.frame(codes) if any(columns.levels) else codes
+
+    def with_rate(self, false_alarm_rate: float) -> "Model":
+        """The same model, with its threshold moved to give another rate."""
+        return self.with_detector(self.detector.with_rate(false_alarm_rate))
+
+    def with_detector(self, detector: OneClassDetector) -> "Model":
+        """Another detector for the same columns."""
+        names = self.features, self.units, self.columns, self.named
+        return Model(detector, *names, fill_gaps=self.fill_gaps)
+
+
+def name_columns(detector: OneClassDetector, features: tuple[str, ...], named: bool) -> None:
+    """Let a detector check a DataFrame's columns by name, and still take an array by position."""
+    detector.__dict__.pop("feature_names_in_", None)
+    if named:
+        detector.feature_names_in_ = np.array(features, object)
+    detector._by_position = True

@@ -3,38 +3,56 @@
 Each field is spelt out, so that renaming an attribute cannot change the format by accident.
 """
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from pocs._checks import Floats
-from pocs.app.model import Model
+from pocs.app.field_checks import Fields, array, names
+from pocs.app.model import Model, name_columns
+from pocs.app.view_fields import member_from, views_fields, views_from
 from pocs.detector import OneClassDetector
-from pocs.detector.members import Bumps, Member
-from pocs.detector.scaling import Scaler
+from pocs.detector.columns import Columns
+from pocs.detector.repeats import Memory
 from pocs.search.history import History
 
 
 def to_fields(model: Model) -> dict[str, Any]:
-    """Version 1's body."""
-    detector, history = model.detector, model.detector.history_
+    """Version 2's body."""
+    detector, history, memory = model.detector, model.detector.history_, model.detector._memory
+    seed = detector.random_state
     return {
         "features": list(model.features),
         "units": list(model.units),
+        "levels": [list(levels) for levels in detector.columns_.levels],
+        "booleans": list(detector.columns_.booleans),
         "columns": list(model.columns),
         "named": model.named,
+        "fill_gaps": bool(model.fill_gaps),
         "settings": {
             "false_alarm_rate": float(detector.false_alarm_rate),
             "per_feature": bool(detector.per_feature),
-            "seed": int(detector.random_state),
+            "seed": int(seed) if isinstance(seed, Integral) else None,
             "folds": detector.folds,
+            "contamination": float(detector.contamination),
         },
         "threshold": detector.offset_,
         "gamma": detector.gamma_,
         "nu": detector.nu_,
         "feature_weights": detector.feature_weights_.tolist(),
         "held_out_scores": detector.held_out_scores_.tolist(),
-        "members": [_member_fields(member) for member in detector.members_],
+        "reference": {
+            "scores": detector.reference_scores_.tolist(),
+            "independent": detector.n_independent_,
+            "set_aside": detector._set_aside,
+        },
+        "memory": {
+            "keys": memory.keys.astype(">u8").tobytes().hex(),
+            "scores": memory.scores.tolist(),
+            "views": memory.views.tolist(),
+            "replays": memory.replays,
+        },
+        **views_fields(detector.views_),
         "search": {
             "bounds": detector.bounds_.tolist(),
             "positions": history.positions.tolist(),
@@ -44,74 +62,61 @@ def to_fields(model: Model) -> dict[str, Any]:
     }
 
 
-def _member_fields(member: Member) -> dict[str, Any]:
-    scaler, bumps = member.scaler, member.bumps
-    return {
-        "centre": scaler.centre.tolist(),
-        "spread": scaler.spread.tolist(),
-        "surprise": scaler.surprise,
-        "knee": scaler.knee,
-        "rounding": scaler.rounding,
-        "gammas": bumps.gammas.tolist(),
-        "alpha": bumps.alpha.tolist(),
-        "support_vectors": bumps.support_vectors.tolist(),
-    }
-
-
-def from_fields(fields: dict[str, Any]) -> Model:
+def from_fields(fields: Fields, version: int) -> Model:
     """The model that a body describes. Shapes are checked, because compiled code trusts them."""
-    features, units, columns = (_names(fields, name) for name in ("features", "units", "columns"))
+    features, units, columns = (names(fields, name) for name in ("features", "units", "columns"))
     width, settings = len(features), fields["settings"]
-    if len(units) != width or len(set(features) & set(columns)) != width or not fields["members"]:
-        raise ValueError("features, units, columns and members do not agree")
+    if len(units) != width or len(set(features) & set(columns)) != width:
+        raise ValueError("features, units and columns do not agree")
     detector = OneClassDetector(
-        false_alarm_rate=float(_array(settings, "false_alarm_rate", positive=True)),
+        false_alarm_rate=float(array(settings, "false_alarm_rate", positive=True)),
         per_feature=bool(settings["per_feature"]),
-        random_state=int(settings["seed"]),
+        random_state=None if settings["seed"] is None else int(settings["seed"]),
         folds=str(settings["folds"]),
     )
     detector.n_features_in_ = width
-    detector.members_ = [_member(member, width) for member in fields["members"]]
-    detector.held_out_scores_ = _array(fields, "held_out_scores", None)
-    detector.gamma_, detector.nu_ = float(_array(fields, "gamma")), float(_array(fields, "nu"))
-    detector.feature_weights_ = _array(fields, "feature_weights", width)
-    detector.bounds_ = _array(fields["search"], "bounds", None, 2)
+    detector.held_out_scores_ = array(fields, "held_out_scores", None)
+    if version == 1:
+        if not fields["members"]:
+            raise ValueError("there are no members")
+        detector._average([member_from(member, width) for member in fields["members"]])
+    else:
+        _add_version_2(detector, fields)
+    detector.gamma_, detector.nu_ = float(array(fields, "gamma")), float(array(fields, "nu"))
+    detector.feature_weights_ = array(fields, "feature_weights", width)
+    detector.bounds_ = array(fields["search"], "bounds", None, 2)
     detector.history_ = _history(fields["search"], len(detector.bounds_))
-    detector.offset_ = float(_array(fields, "threshold"))
-    return Model(detector, features, units, columns, bool(fields["named"]))
+    detector.offset_ = float(array(fields, "threshold"))
+    named, fill_gaps = bool(fields["named"]), version > 1 and bool(fields["fill_gaps"])
+    name_columns(detector, features, named)
+    return Model(detector, features, units, columns, named, fill_gaps=fill_gaps)
 
 
-def _member(fields: dict[str, Any], width: int) -> Member:
-    scaler = Scaler(
-        centre=_array(fields, "centre", width),
-        spread=_array(fields, "spread", width),
-        surprise=float(_array(fields, "surprise")),
-        knee=float(_array(fields, "knee", positive=True)),
-        rounding=float(_array(fields, "rounding")),
+def _add_version_2(detector: OneClassDetector, fields: Fields) -> None:
+    levels = tuple(names({"levels": each}, "levels") for each in fields["levels"])
+    booleans, width = tuple(map(int, fields["booleans"])), detector.n_features_in_
+    if len(levels) != width or any(j not in range(width) or levels[j] for j in booleans):
+        raise ValueError("features, levels and booleans do not agree")
+    detector.contamination = float(array(fields["settings"], "contamination"))
+    detector.columns_ = Columns(levels, booleans)
+    detector.views_ = views_from(fields, len(detector.columns_.owners))
+    detector._memory, reference = _memory(fields["memory"]), fields["reference"]
+    detector._set_reference(
+        np.sort(array(reference, "scores", None)),
+        int(array(reference, "independent", positive=True)),
+        float(array(reference, "set_aside")),
     )
-    alpha = _array(fields, "alpha", None, positive=True)
-    vectors = _array(fields, "support_vectors", len(alpha), width)
-    return Member(scaler, Bumps(_array(fields, "gammas", width, positive=True), vectors, alpha))
 
 
-def _history(fields: dict[str, Any], axes: int) -> History:
+def _memory(fields: Fields) -> Memory:
+    keys = np.frombuffer(bytes.fromhex(fields["keys"]), ">u8").astype(np.uint64)
+    if not len(keys):
+        return Memory.empty()
+    views = (array(fields, "views", len(keys)) > 0).astype(np.int64)
+    return Memory.of(keys, array(fields, "scores", len(keys)), views, bool(fields["replays"]))
+
+
+def _history(fields: Fields, axes: int) -> History:
     costs = np.array([np.inf if cost is None else cost for cost in fields["costs"]], dtype=float)
-    generations = _array(fields, "generations", len(costs)).astype(np.int64)
-    return History(_array(fields, "positions", len(costs), axes), costs, generations)
-
-
-def _names(fields: dict[str, Any], name: str) -> tuple[str, ...]:
-    if not isinstance(fields[name], list) or not all(isinstance(x, str) for x in fields[name]):
-        raise ValueError(f"{name} must be a list of strings")
-    return tuple(fields[name])
-
-
-def _array(fields: dict[str, Any], name: str, *shape: int | None, positive: bool = False) -> Floats:
-    """A field as finite numbers of a given shape, in which None stands for any length."""
-    array = np.array(fields[name], dtype=float)
-    sizes = zip(shape, array.shape, strict=False)
-    if array.ndim != len(shape) or not array.size or any(a not in (None, b) for a, b in sizes):
-        raise ValueError(f"{name} has the wrong shape")
-    if not np.isfinite(array).all() or (positive and (array <= 0).any()):
-        raise ValueError(f"{name} is out of range")
-    return array
+    generations = array(fields, "generations", len(costs)).astype(np.int64)
+    return History(array(fields, "positions", len(costs), axes), costs, generations)

@@ -1,7 +1,7 @@
 """The model file: a line of JSON that identifies and checks it, then a line that is the model.
 
 It holds only numbers and names, so loading one runs no code. book/reference/model-format.md
-describes it. Every later version of POCS must go on reading version 1.
+describes it. Every later version of POCS must go on reading versions 1 and 2.
 """
 
 import hashlib
@@ -14,14 +14,21 @@ from pocs.app.fitting import Fit
 from pocs.app.model import Model
 from pocs.app.outputs import PathLike, check_outputs, replacing
 from pocs.app.tables.table import reading
+from pocs.detector import OneClassDetector
 
-FORMAT, VERSION = "pocs-model", 1
+FORMAT, VERSION = "pocs-model", 2
 OPENING = b'{"format": "pocs-model"'
 HEADER_BYTES = 4096
 
 
-def save_model(model: Model, path: PathLike) -> None:
-    """Write a model. If anything fails, a file already at `path` is left as it was."""
+def save_model(model: Model | OneClassDetector, path: PathLike) -> None:
+    """Write a model, or a fitted detector. If anything fails, a file at `path` stays as it was."""
+    if isinstance(model, OneClassDetector):
+        model = Model.of(model)
+    elif not isinstance(model, Model):
+        raise ValueError(
+            f"only a Model or a OneClassDetector can be saved, got {type(model).__name__}"
+        )
     check_outputs([path], [model.table.path] if isinstance(model, Fit) else [])
     text = model_text(model)
     with replacing(path) as file:
@@ -51,20 +58,20 @@ def load_model(path: PathLike) -> Model:
             raise ValueError("it is not a file")
         limits.check("bytes for a model", path.stat().st_size, limits.MODEL_BYTES)
         with path.open("rb") as file:
-            size, digest = _read_header(file.readline(HEADER_BYTES))
+            version, size, digest = _read_header(file.readline(HEADER_BYTES))
             body = file.read().rstrip(b"\r\n")
         if len(body) < size:
             raise ValueError(f"the model is truncated, at {len(body):,} of {size:,} bytes")
         if hashlib.sha256(body).hexdigest() != digest:
             raise ValueError("the model is corrupted: its checksum does not match")
         try:
-            return model_fields.from_fields(json.loads(body))
+            return model_fields.from_fields(json.loads(body), version)
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
             raise ValueError(f"the model is corrupted: {error!r}") from None
 
 
-def _read_header(line: bytes) -> tuple[int, str]:
-    """The body's length and checksum. The version is judged first, as all else may differ."""
+def _read_header(line: bytes) -> tuple[int, int, str]:
+    """The version, which is judged first as all else may differ; the body's length and checksum."""
     if not line:
         raise ValueError("it is empty, not a POCS model")
     if not (line.startswith(OPENING) or OPENING.startswith(line)):
@@ -80,6 +87,6 @@ def _read_header(line: bytes) -> tuple[int, str]:
             f"the model has format version {version}, which is newer than this POCS can read "
             f"({VERSION}); upgrade POCS, or fit the model again"
         )
-    if version != VERSION or not isinstance(size, int) or not isinstance(digest, str):
+    if version not in (1, 2) or not isinstance(size, int) or not isinstance(digest, str):
         raise ValueError("the model is corrupted in its first line")
-    return size, digest
+    return version, size, digest

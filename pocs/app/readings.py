@@ -12,6 +12,7 @@ from pocs.app.tables.cells import kind, matches
 from pocs.app.tables.numbers import Notation, text_cells
 from pocs.app.tables.table import Chunk, Table
 from pocs.app.wording import counted, listed, quoted
+from pocs.app.words import Words
 
 MOST_COMPLAINTS = 5  # about one row
 SUMMARY = (
@@ -19,27 +20,38 @@ SUMMARY = (
     r"|(min|max)(imum)?|std|st ?d? ?dev|var(iance)?)\b.*"
 )
 TOTAL = r"\s*((grand |sub-?)?totals?|sum|summe|gesamt)\s*:?\s*"
+Reader = Notation | Words
 
 
-def read_matrix(cells: pd.DataFrame, notations: Mapping[str, Notation]) -> Floats:
+def read_matrix(cells: pd.DataFrame, notations: Mapping[str, Reader]) -> Floats:
     """The columns that have a notation, with NaN for each cell that is not a finite number."""
     X = np.column_stack([notation.read(cells[name]) for name, notation in notations.items()])
     return np.where(np.isfinite(X), X, np.nan)
 
 
-def row_faults(table: Table, chunk: Chunk, names: list[str], X: Floats) -> dict[int, str]:
-    """Why each unusable row is so, by its position. `X` holds the columns `names`."""
+def row_faults(
+    table: Table, chunk: Chunk, notations: Mapping[str, Reader], X: Floats
+) -> tuple[dict[int, str], set[int]]:
+    """What is wrong with each row that has a fault, by position; and which have only gaps.
+
+    `X` is from `read_matrix`. A row that has nothing but gaps is not among the latter.
+    """
     gaps, reasons = np.isnan(X), defaultdict[int, list[str]](list)
+    names, worse = list(notations), set(np.flatnonzero(gaps.all(axis=1)).tolist())
     for j in np.flatnonzero(gaps.any(axis=0)):
         rows = np.flatnonzero(gaps[:, j])
         for i, cell in zip(rows.tolist(), chunk.cells[names[j]].iloc[rows].tolist(), strict=True):
+            complaint = _complaint(cell, notations[names[j]])
+            if not complaint.startswith(("empty", "missing")):
+                worse.add(i)
             if len(reasons[i]) < MOST_COMPLAINTS:
-                reasons[i].append(f"{quoted(names[j])} is {_complaint(cell)}")
+                reasons[i].append(f"{quoted(names[j])} is {complaint}")
     for i, why in reasons.items():
         if len(why) == MOST_COMPLAINTS and (more := gaps[i].sum() - len(why)):
             why.append(f"and {more} more")
+    others = chunk.faults | _summaries(table, chunk, X)
     faults = {i: "; ".join(why) for i, why in reasons.items()}
-    return faults | chunk.faults | _summaries(table, chunk, X)
+    return faults | others, faults.keys() - worse - others.keys()
 
 
 def kept_totals(table: Table, cells: pd.DataFrame) -> list[str]:
@@ -59,10 +71,12 @@ def _called(cells: pd.DataFrame, pattern: str) -> Ints:
     return np.flatnonzero(matches(text_cells(first), f"(?i){pattern}"))
 
 
-def _complaint(cell: object) -> str:
+def _complaint(cell: object, reader: Reader) -> str:
     text = "" if cell is None or cell is pd.NA or cell != cell else str(cell).strip()
     if kind(text) == "missing":
         return f"missing ({quoted(text)})" if text else "empty"
+    if isinstance(reader, Words):
+        return f"neither yes nor no ({quoted(text)})"
     if re.fullmatch(r"(?i)[-+]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", text):
         return f"infinite ({quoted(text)})"
     what = "written unlike the rest" if kind(text) == "number" else "not a number"

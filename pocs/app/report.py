@@ -12,10 +12,10 @@ from matplotlib.figure import Figure
 import pocs
 from pocs._checks import Floats
 from pocs.app import diagnostics, report_figures
-from pocs.app.fitting import Fit, percent
+from pocs.app.fitting import Fit
 from pocs.app.outputs import PathLike, check_outputs, replacing
-from pocs.app.wording import counted
-from pocs.detector.folds import MAX_JUDGE_ROWS
+from pocs.app.wording import counted, percent
+from pocs.detector.bandwidth_search import MAX_JUDGE_ROWS
 from pocs.metrics import auc
 from pocs.viz.display import encode, render
 from pocs.viz.style import use_style
@@ -54,7 +54,7 @@ def report_html(fit: Fit) -> str:
     if not isinstance(fit, Fit):
         raise ValueError("a report needs the result of fit_table; a saved model keeps no table")
     known, detector = fit.training.outliers, fit.detector
-    outliers = detector.score_samples(known) if len(known) else np.empty(0)
+    outliers = detector.score_samples(fit.training.frame(known)) if len(known) else np.empty(0)
     with mpl.rc_context():  # so that the caller's own figures keep their style
         use_style()
         sections = [_rate(fit), _warnings(fit), _scores(fit, outliers), _roc(fit, outliers)]
@@ -70,10 +70,11 @@ def report_html(fit: Fit) -> str:
 def _rate(fit: Fit) -> str:
     low, expected, high = map(percent, fit.rate_interval)
     return (
-        f"<p>Expect false alarms on <strong>{expected}</strong> of normal rows, with a 95% "
-        f"interval of {low} to {high}. You asked for {percent(fit.detector.false_alarm_rate)}. "
-        f"The interval reflects having {counted(len(fit.training.normal), 'normal row')} to learn "
-        "from. It assumes independent rows, and new ones that are drawn like these.</p>"
+        f"<p>Expect false alarms on about <strong>{expected}</strong> of normal rows, with an "
+        f"approximate 95% interval of {low} to {high}. "
+        f"You asked for {percent(fit.detector.false_alarm_rate)}. The interval reflects having "
+        f"{counted(fit.detector.n_independent_, 'independent row')} to learn from. It assumes that "
+        "new rows are drawn like these.</p>"
     )
 
 
@@ -104,7 +105,7 @@ def _roc(fit: Fit, outliers: Floats) -> str:
         report_figures.roc_figure(fit.detector, outliers),
         "The ROC curve: outliers detected against false alarms.",
         f"The threshold catches {caught:,} of {counted(len(outliers), 'known outlier')}, and the "
-        f"area under the curve is {auc(fit.detector.held_out_scores_, outliers):.3f}. {which} "
+        f"area under the curve is {auc(fit.detector.reference_scores_, outliers):.3f}. {which} "
         "outliers steered the search, so both figures are optimistic. For a fair estimate, score "
         "labelled rows that were kept out of the fit.",
     )
@@ -112,15 +113,17 @@ def _roc(fit: Fit, outliers: Floats) -> str:
 
 def _search(fit: Fit) -> str:
     detector = fit.detector
-    rivals = "artificial outliers"
-    if len(fit.training.outliers):
-        rivals += " and the known ones"
+    if len(detector.history_) == 1:
+        return (
+            "<h2>The kernel</h2><p>With no known outliers to search by, the distances between "
+            f"neighbouring rows set λ = {detector.gamma_:.3g}, and ν is {detector.nu_:.3g}.</p>"
+        )
     return "<h2>The search</h2>" + _figure(
         report_figures.search_figure(detector),
         "The candidates in the plane of gamma and nu, with a star on the chosen one.",
         f"A swarm tried {len(detector.history_):,} candidates within the dotted bounds, and chose "
         f"λ = {detector.gamma_:.3g} and ν = {detector.nu_:.3g}. A low cost means that held-out "
-        f"normal rows score above {rivals}.",
+        "normal rows score above the known outliers.",
     )
 
 

@@ -14,7 +14,7 @@ SIZE = (4.6, 3.4)  # small enough that its text can be read on a phone
 
 def scores_figure(detector: OneClassDetector, outliers: Floats) -> Figure:
     """Histograms of the held-out scores and the known outliers', with the threshold."""
-    normal, threshold = detector.held_out_scores_, detector.offset_
+    normal, threshold = detector.reference_scores_, detector.offset_
     high = max(normal.max(), outliers.max(initial=-np.inf))
     # One wild row would squeeze all the rest into a single bar.
     lowest = min(normal.min(), outliers.min(initial=np.inf))
@@ -56,7 +56,7 @@ def search_figure(detector: OneClassDetector) -> Figure:
 
 def roc_figure(detector: OneClassDetector, outliers: Floats) -> Figure:
     """Detections against false alarms, for every threshold."""
-    normal, threshold = detector.held_out_scores_, detector.offset_
+    normal, threshold = detector.reference_scores_, detector.offset_
     is_outlier = np.repeat([0, 1], [len(normal), len(outliers)])
     false_alarms, detections, _ = roc_curve(is_outlier, -np.concatenate([normal, outliers]))
     figure, axes = subplots(size=SIZE)

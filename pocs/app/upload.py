@@ -11,7 +11,7 @@ from html import escape
 from pathlib import Path
 from typing import Any, NoReturn
 
-from pocs.app.commands.flags import READING, add_reading_flags
+from pocs.app.commands.flags import READING, add_reading_flags, rate
 from pocs.app.fitting import Fit, fit_table
 from pocs.app.model_file import model_text
 from pocs.app.report import report_html
@@ -101,7 +101,7 @@ class UploadForm:
 
     def _fit(self) -> str:
         table, more = self._table(self.normal_file), _parse(self.options.value)
-        choices = {name: getattr(more, name) for name in ("label", "normal", "ignore", "use")}
+        choices = {name: value for name, value in vars(more).items() if name not in READING}
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the fit keeps them, and they are shown below
             fit = fit_table(
@@ -146,6 +146,9 @@ def _parse(text: str) -> Namespace:
     parser = _Parser(add_help=False)
     add_reading_flags(parser)
     parser.add_argument("--label")
+    parser.add_argument("--group")
+    parser.add_argument("--fill-gaps", action="store_true")
+    parser.add_argument("--contamination", type=rate, default=0.0)
     for flag in ("--normal", "--ignore", "--use"):
         parser.add_argument(flag, action="append", default=[])
     return parser.parse_args(shlex.split(text))

@@ -8,14 +8,16 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from pocs._checks import Floats
+from pocs._checks import Floats, Ints
 from pocs.app import limits, roles
 from pocs.app.long_format import refuse_long_format, refuse_mixed_units
-from pocs.app.readings import kept_totals, read_matrix, row_faults
+from pocs.app.readings import Reader, kept_totals, read_matrix, row_faults
 from pocs.app.tables.cells import key, kind, split_unit
-from pocs.app.tables.numbers import Notation, choose_notations
+from pocs.app.tables.numbers import choose_notations
 from pocs.app.tables.table import Chunk, Table, reading
 from pocs.app.wording import counted, listed, quoted
+from pocs.app.words import Words, group_numbers, words_in
+from pocs.detector.columns import Columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,13 +29,19 @@ class UsableData:
     features, units : tuple of str
         The columns used, and any unit written in their cells.
     normal, outliers : ndarray
-        The rows used, in the table's order.
+        The rows used, in the table's order. A category's cells are codes, as `kinds` has them.
     unused : dict
         Why each other column is no feature, by its name.
     left_out : dict
         Why each other row was not used, by its line.
     notes : tuple of str
         What else was skipped or assumed.
+    kinds : Columns
+        Which features are categories or booleans.
+    lines, groups : ndarray
+        Each normal row's line; and its group, if a column gives one.
+    with_gaps : int
+        How many rows were left out only for their gaps.
     """
 
     features: tuple[str, ...]
@@ -43,6 +51,14 @@ class UsableData:
     unused: dict[str, str]
     left_out: dict[int, str]
     notes: tuple[str, ...]
+    kinds: Columns = field(repr=False)
+    lines: Ints = field(repr=False)
+    groups: Floats | None = field(repr=False)
+    with_gaps: int = field(repr=False)
+
+    def frame(self, rows: Floats) -> pd.DataFrame:
+        """The normal rows or the outliers, as a detector takes them."""
+        return self.kinds.frame(rows).set_axis(self.features, axis=1)
 
 
 def gather(
@@ -51,16 +67,26 @@ def gather(
     normal: Sequence[object],
     ignore: Sequence[str],
     use: Sequence[str],
+    group: str | None = None,
+    fill_gaps: bool = False,
 ) -> UsableData:
     """Choose the columns, and then the rows. The arguments are those of `fit_table`."""
     ignored = {table.columns[table.position(name)]: "you asked to ignore it" for name in ignore}
     if label is not None:
         ignored[label := table.columns[table.position(label)]] = "it is the label"
+    if group is not None:
+        ignored[group := table.columns[table.position(group)]] = (
+            "it says which rows belong together"
+        )
     forced = [table.columns[table.position(name)] for name in use]
     whole = _read_whole(table)
     notations, X, unused, notes = _choose_columns(table, whole, ignored, forced)
-    lines, features = whole.lines, list(notations)
-    left_out = {lines[i]: why for i, why in row_faults(table, whole, features, X).items()}
+    lines, features, readers = whole.lines, list(notations), list(notations.values())
+    faults, gappy = row_faults(table, whole, notations, X)
+    left_out = {lines[i]: why for i, why in faults.items() if not (fill_gaps and i in gappy)}
+    groups = None if group is None else group_numbers(whole.cells[group])
+    if groups is not None:
+        left_out = dict.fromkeys(whole.cells.index[np.isnan(groups)], "it has no group") | left_out
 
     is_normal = np.ones(len(X), dtype=bool)
     if label is not None:
@@ -84,6 +110,13 @@ def gather(
         unused={name: unused[name] for name in table.columns if name in unused},
         left_out=dict(sorted(left_out.items())),
         notes=(*table.notes, *notes),
+        kinds=Columns(
+            levels=tuple(each.levels if isinstance(each, Words) else () for each in readers),
+            booleans=tuple(j for j, each in enumerate(readers) if each == Words()),
+        ),
+        lines=np.array(lines)[usable & is_normal],
+        groups=None if groups is None else groups[usable & is_normal],
+        with_gaps=0 if fill_gaps else len(gappy),
     )
 
 
@@ -105,21 +138,33 @@ def _read_whole(table: Table) -> Chunk:
 
 def _choose_columns(
     table: Table, whole: Chunk, ignored: dict[str, str], forced: list[str]
-) -> tuple[dict[str, Notation], Floats, dict[str, str], list[str]]:
+) -> tuple[dict[str, Reader], Floats, dict[str, str], list[str]]:
     """The features' notations and values, why each other column is unused, and notes."""
     cells, header = whole.sound(), table.layout.names
     given = dict(zip(table.columns, header, strict=True)) if any(header) else {}
     unfit = {n: why for n in table.columns if (why := roles.unfit_by_cells(cells[n], n in forced))}
-    unused = unfit | ignored
+    sampled = cells.iloc[:: len(cells) // roles.SAMPLE + 1]  # is enough for a suggestion
+    found = {n: words_in((cells if n in forced else sampled)[n]) for n in {*unfit, *forced}}
+    words = {name: each for name, each in found.items() if each and name in forced}
+    unused = {
+        name: f"{why} (--use makes it a {'category' if each.levels else 'boolean'})"
+        if (each := found[name])
+        else why
+        for name, why in unfit.items()
+        if name not in words
+    } | ignored
     if clash := next((name for name in forced if name in unused), None):
         raise ValueError(f"cannot --use {quoted(clash)}, because {unused[clash]}")
     names = [name for name in table.columns if name not in unused]
-    notations, notes = choose_notations(table, cells.drop(columns=list(unfit)), names)
+    numeric = cells.drop(columns=[*{*unfit, *words}])
+    numbers, notes = choose_notations(table, numeric, [n for n in names if n not in words])
+    notations: dict[str, Reader] = {name: words.get(name) or numbers[name] for name in names}
     X = read_matrix(whole.cells, notations) if names else np.empty((0, 0))
     X[list(whole.faults) if names else []] = np.nan
     for name, column in zip(names, X[~np.isnan(X).all(axis=1)].T, strict=True):
-        why = roles.unfit_by_values(given.get(name), cells[name], column)
-        if why and name not in forced:
+        if name not in forced and (
+            why := roles.unfit_by_values(given.get(name), cells[name], column)
+        ):
             unused[name] = f"{why} (--use makes it a feature)"
     if not (kept := [j for j, name in enumerate(names) if name not in unused]):
         why = listed((f"{quoted(name)} ({unused[name]})" for name in table.columns), 5)
@@ -129,7 +174,7 @@ def _choose_columns(
         features,
         np.ascontiguousarray(X[:, kept]),
         unused,
-        [n for f in features for n in notes[f]],
+        [n for f in features for n in notes.get(f, [])],
     )
 
 

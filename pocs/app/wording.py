@@ -19,3 +19,8 @@ def listed(items: Iterable[object], most: int = 12) -> str:
     words = [str(item) for item in items]
     more = f" and {len(words) - most:,} more" if len(words) > most else ""
     return ", ".join(words[:most]) + more
+
+
+def percent(rate: float) -> str:
+    """A rate to two figures, however small."""
+    return f"{float(f'{100 * rate:.2g}'):g}%"

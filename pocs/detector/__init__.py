@@ -1,8 +1,11 @@
 """The practitioner's job: from normal rows and a false-alarm rate to a working detector.
 
-`estimator` has the detector itself, which divides its rows into `folds` and gives each a `scaling`.
-`bandwidth_search` chooses γ and ν, with `feature_weights` if outliers are known. The fitted models
-are the `members`, and their held-out scores set the `thresholds`.
+`estimator` has the detector itself, and `training` the steps of a fit, in this order. The `columns`
+of a table become numbers. Its `repeats` and its `far_values` are set apart, and the rest gets its
+`scaling`. After some `trimming`, two SVMs are fitted: the `views`, which are made of `members`. The
+second sees the rows through a `whitening`. A rule chooses γ, unless known outliers let
+`bandwidth_search` and `feature_weights` do better. Fitting again without each of the `folds` gives
+the held-out scores, which set the `thresholds`. `doubts` says when they should not be trusted.
 """
 
 from pocs.detector.estimator import CalibrationWarning, OneClassDetector

@@ -1,105 +1,126 @@
-"""The detector's cross-validated search for γ and ν.
+"""With known outliers, a cross-validated search for the local view's γ and ν.
 
-A *position* is (multiple, nu), where gamma is that multiple of a fold's scale. With a weight for
-each column it has two more numbers: the trust placed in the first guess at the weights, and in its
+A *position* is (multiple, nu), where gamma is that multiple of the rule's. With a weight for each
+column it has two more numbers: the trust placed in the first guess at the weights, and in its
 refinement.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from joblib import Parallel, delayed
 
-from pocs._checks import Bools, Floats
+from pocs._checks import Bools, Floats, Ints
 from pocs.detector import feature_weights
-from pocs.detector.folds import MAX_SEARCH_ROWS, Fold
+from pocs.detector.folds import FEWER_FOLDS
 from pocs.detector.members import Bumps
+from pocs.detector.views import NU, gamma_by_rule
 from pocs.metrics import auc
 from pocs.search import Result, minimize
+from pocs.search.history import History
 
-# Stand-ins for outliers flatter the widest kernels, so only real outliers may take a search there.
-MULTIPLES, MULTIPLES_WITH_OUTLIERS = (2.0, 64.0), (0.5, 64.0)
-NU_RANGE = (0.1, 0.5)
-TRUST_RANGES = [(0.0, 2.0), (0.0, 1.0)]
-NARROWING_PRICE = 0.1  # for each doubling of gamma, times 1/√rows: a fifth of a standard error
-ARTIFICIAL_WORTH = 10  # the stand-ins together count as this many known outliers
+BOUNDS = [(1 / 16, 8.0), (0.1, 0.9)]
+TRUST_BOUNDS = [(0.0, 2.0), (0.0, 1.0)]
+MAX_SEARCH_ROWS = 600  # for each model that the search tries
+MAX_JUDGE_ROWS = 300  # of each kind, for each fold, to judge those models by
+STRAYING_PRICE = 0.05  # for each doubling or halving of the rule's γ or ν, times 1/√outliers
 
 
 @dataclass(frozen=True, eq=False)
-class WeightedFold:
-    """A fold, with what it has learned about the columns.
+class Trial:
+    """What one fold fits a candidate on, and judges it by. All the rows are scaled.
 
     Attributes
     ----------
-    fold : Fold
-        Its rows.
-    unseen_outliers : ndarray
-        The known outliers that played no part in that learning, and so can judge it.
+    train, normal : ndarray
+        Samples of the other folds' rows, and of its own.
+    outliers : ndarray
+        The known outliers that played no part in learning `log_weights`, and so can judge them.
     log_weights : ndarray
         A row for the first guess and a row for its refinement, or none if all columns weigh alike.
     """
 
-    fold: Fold
-    unseen_outliers: Floats
+    train: Floats
+    normal: Floats
+    outliers: Floats
     log_weights: Floats
+    contamination: float
 
-    def fit(self, position: Floats, max_rows: int | None = None) -> Bumps:
-        """This fold's SVM at a position."""
-        multiple, nu, *trust = position
-        weights = feature_weights.relative_gammas(trust @ self.log_weights, self.fold.train)
-        return Bumps.fit(self.fold.train[:max_rows], multiple * self.fold.scale * weights, nu)
-
-    def misranked(self, position: Floats) -> tuple[float, float]:
-        """How often a stand-in outscores a normal row; and that, summed over the known outliers."""
-        scores = self.fit(position, MAX_SEARCH_ROWS).log_scores
-        normal, known = scores(self.fold.normal), len(self.unseen_outliers)
-        real = known * (1 - auc(normal, scores(self.unseen_outliers))) if known else 0.0
-        return 1 - auc(normal, scores(self.fold.artificial)), real
+    def misranked(self, position: Floats) -> float:
+        """How often a known outlier outscores a normal row, summed over the outliers."""
+        if not len(self.outliers):
+            return 0.0
+        gammas, _ = gammas_at(position, self.log_weights, self.train, self.contamination)
+        scores = Bumps.fit(self.train, gammas, position[1]).log_scores
+        return len(self.outliers) * (1 - auc(scores(self.normal), scores(self.outliers)))
 
 
-def weigh_equally(folds: list[Fold]) -> list[WeightedFold]:
-    """The folds, with one bandwidth for all the columns."""
-    return [WeightedFold(fold, fold.outliers, np.empty((0, fold.train.shape[1]))) for fold in folds]
+def gammas_at(
+    position: Floats, log_weights: Floats, rows: Floats, contamination: float
+) -> tuple[Floats, float]:
+    """Each column's gamma at a position, and the rule's gamma, of which that is a multiple."""
+    weights = feature_weights.relative_gammas(position[2:] @ log_weights, rows)
+    rule = gamma_by_rule(rows * np.sqrt(weights), contamination)
+    return position[0] * rule * weights, rule
 
 
-def learn_weights(folds: list[Fold], seed: int, pool: Parallel) -> list[WeightedFold]:
-    """The folds, each with weights learned from all but its own share of the known outliers."""
-    shares = np.arange(len(folds[0].outliers)) % len(folds)
-    return pool(delayed(_learn)(fold, shares == k, seed + k) for k, fold in enumerate(folds))
+def make_trials(rows: Floats, folds: Ints, outliers: Floats, contamination: float) -> list[Trial]:
+    """Trials with one width for all columns. The rows and the outliers are in random order."""
+    folds, alike = folds % FEWER_FOLDS, np.empty((0, rows.shape[1]))
+    return [
+        Trial(
+            rows[folds != k][:MAX_SEARCH_ROWS],
+            rows[folds == k][:MAX_JUDGE_ROWS],
+            outliers[:MAX_JUDGE_ROWS],
+            alike,
+            contamination,
+        )
+        for k in np.unique(folds)
+    ]
 
 
-def _learn(fold: Fold, held_out: Bools, seed: int) -> WeightedFold:
-    rows, seen = fold.train[:MAX_SEARCH_ROWS], fold.outliers[~held_out]
-    guess = feature_weights.first_guess(rows, seen)
-    refinement = feature_weights.refinement(rows, seen, guess, seed)
-    return WeightedFold(fold, fold.outliers[held_out], np.array([guess, refinement]))
+def learn_weights(trials: list[Trial], seed: int, pool: Parallel) -> list[Trial]:
+    """The trials, each with weights learned from all but its own share of the known outliers."""
+    shares = np.arange(len(trials[0].outliers)) % len(trials)
+    return pool(delayed(_learn)(trial, shares == k, seed + k) for k, trial in enumerate(trials))
 
 
-def cost(folds: list[WeightedFold], position: Floats) -> float:
-    """The root of the misranking rate, plus a small price for a narrow kernel.
+def _learn(trial: Trial, held_out: Bools, seed: int) -> Trial:
+    seen = trial.outliers[~held_out]
+    guess = feature_weights.first_guess(trial.train, seen)
+    refinement = feature_weights.refinement(trial.train, seen, guess, seed)
+    learned = np.array([guess, refinement])
+    return replace(trial, outliers=trial.outliers[held_out], log_weights=learned)
 
-    The root of a rate has about the same standard error at any level, so one price suits all.
+
+def cost(trials: list[Trial], position: Floats) -> float:
+    """The root of the misranking rate, plus a price for straying from the rule.
+
+    The root of a rate has about the same standard error at any level, so one price suits all. It
+    falls as the outliers grow in number, and their evidence with them.
     """
-    artificial, real = np.transpose([weighted.misranked(position) for weighted in folds])
-    error, known = artificial.mean(), len(folds[0].fold.outliers)
-    if known:
-        real_error = real.sum() / sum(len(weighted.unseen_outliers) for weighted in folds)
-        error = np.average([error, real_error], weights=[ARTIFICIAL_WORTH, known])
-    rows = sum(len(weighted.fold.normal) for weighted in folds)
-    return float(np.sqrt(error) + NARROWING_PRICE * np.log2(position[0]) / np.sqrt(rows))
+    judged = sum(len(trial.outliers) for trial in trials)
+    known = judged if len(trials[0].log_weights) else len(trials[0].outliers)
+    error = sum(trial.misranked(position) for trial in trials) / judged
+    straying = np.abs(np.log2(position[:2] / [1, NU])).sum()
+    return float(np.sqrt(error) + STRAYING_PRICE * straying / np.sqrt(known))
 
 
-def bounds(folds: list[WeightedFold]) -> list[tuple[float, float]]:
+def bounds(per_feature: bool) -> list[tuple[float, float]]:
     """The box of positions."""
-    multiples = MULTIPLES_WITH_OUTLIERS if len(folds[0].fold.outliers) else MULTIPLES
-    return [multiples, NU_RANGE, *TRUST_RANGES[: len(folds[0].log_weights)]]
+    return BOUNDS + TRUST_BOUNDS if per_feature else BOUNDS
 
 
-def search(folds: list[WeightedFold], seed: int, pool: Parallel) -> Result:
+def follow_rule() -> Result:
+    """With no outliers to misrank, the rule's own position costs nothing, and no search is made."""
+    return Result.of(History(np.array([[1, NU]]), np.zeros(1), np.ones(1, np.int64)), "finished")
+
+
+def search(trials: list[Trial], seed: int, pool: Parallel) -> Result:
     """Let a small swarm find the position with the lowest cost."""
-    box = bounds(folds)
+    box = bounds(len(trials[0].log_weights) > 0)
     return minimize(
-        lambda positions: pool(delayed(cost)(folds, position) for position in positions),
+        lambda positions: pool(delayed(cost)(trials, position) for position in positions),
         box,
         seed=seed,
         particles=5 * len(box),

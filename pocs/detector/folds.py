@@ -1,96 +1,46 @@
-"""Dividing a detector's rows, so that each is scored by a model that never saw it."""
-
-from dataclasses import dataclass
+"""Dividing a detector's rows, so that each is scored by a model that never saw it or its like."""
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-from pocs._checks import Floats, Ints
-from pocs.calibration.surrogates import wide_gaussian
-from pocs.detector.scaling import Scaler
+from pocs._checks import Ints
 
-FOLDS = 5
-MAX_TRAIN_ROWS = 2000  # for each fold's model; past this, the ranking hardly improves
-MAX_SEARCH_ROWS = 600  # for each model that the search tries
-MAX_JUDGE_ROWS = 300  # of each kind, for each fold, to judge those models by
-TRIM, TRIM_NEIGHBOUR = 0.02, 10
-SAME_DISTANCE = 1e-6  # between scaled rows. Rounding must not decide which of two is trimmed
+# A model that lacks a tenth of the rows is nearly the final one. Fewer folds make longer stretches
+# of time, and save work when the rows are many.
+FOLDS, FEWER_FOLDS, MANY_ROWS = 10, 5, 2000
 
 
-@dataclass(frozen=True, eq=False)
-class Fold:
-    """What one member is fitted on, and judged by. All the rows here are scaled.
-
-    Attributes
-    ----------
-    own : ndarray of int
-        The positions of the rows that this member must not see.
-    train : ndarray
-        The other rows, in random order, less the most isolated.
-    normal : ndarray
-        A sample of its own rows.
-    artificial : ndarray
-        Stand-ins for outliers.
-    outliers : ndarray
-        The known outliers, if any.
-    scale : float
-        One over the total variance of `train`, the unit in which gamma is searched.
-    """
-
-    own: Ints
-    scaler: Scaler
-    train: Floats
-    normal: Floats
-    artificial: Floats
-    outliers: Floats
-    scale: float
-
-
-def assign_folds(X: Floats, consecutive: bool, rng: np.random.Generator) -> Ints:
-    """Each row's fold. Copies of a row share one, since a copy in training would vouch for it."""
-    _, first, copy_of = np.unique(X, axis=0, return_index=True, return_inverse=True)
-    places = np.argsort(np.argsort(first))  # of the distinct rows, in order of appearance
-    if len(places) < 3:  # too few to hold any out
-        return np.zeros(len(X), dtype=np.int64)
-    if not consecutive:
-        places = rng.permutation(len(places))[places]
-    return (places * min(FOLDS, len(places)) // len(places))[copy_of.ravel()]
-
-
-def without_isolated(rows: Floats) -> Floats:
-    """`rows` less the 2% that are farthest from their tenth neighbour.
-
-    Should an outlier hide among the normal rows, a narrow kernel would accept all that are like it.
-    """
-    dropped = round(TRIM * len(rows))
-    if dropped == 0:
-        return rows
-    distances, _ = NearestNeighbors(n_neighbors=TRIM_NEIGHBOUR).fit(rows).kneighbors()
-    reach = distances[:, -1]
-    return rows[reach <= np.sort(reach)[-dropped - 1] + SAME_DISTANCE]
-
-
-def make_folds(
-    X: Floats, outliers: Floats, consecutive: bool, rng: np.random.Generator
-) -> list[Fold]:
-    """Prepare every fold."""
-    numbers, folds = assign_folds(X, consecutive, rng), []
-    outliers = rng.permutation(outliers)[:MAX_JUDGE_ROWS]
-    for number in range(numbers.max() + 1):
-        own, others = np.flatnonzero(numbers == number), np.flatnonzero(numbers != number)
-        if not len(others):
-            others = own
-        scaler = Scaler.fit(X[others])
-        train = scaler(X[rng.permutation(others)[:MAX_TRAIN_ROWS]])
-        folds.append(
-            Fold(
-                own=own,
-                scaler=scaler,
-                train=without_isolated(train),
-                normal=scaler(X[rng.permutation(own)[:MAX_JUDGE_ROWS]]),
-                artificial=wide_gaussian(train, MAX_JUDGE_ROWS, rng),
-                outliers=scaler(outliers),
-                scale=1 / (float(train.var(axis=0).sum()) or 1.0),
-            )
+def group_codes(groups: ArrayLike | None, rows: int) -> Ints | None:
+    """A user's labels as whole numbers."""
+    if groups is None:
+        return None
+    labels = np.asarray(groups, dtype=object)
+    if labels.shape != (rows,):
+        raise ValueError(
+            f"groups must hold one label for each of {rows:,} rows, got {labels.shape}"
         )
-    return folds
+    codes, _ = pd.factorize(labels)
+    if (codes < 0).any():
+        raise ValueError(f"groups has no label for row {np.argmin(codes)}")
+    return codes
+
+
+def families(copy_of: Ints, groups: Ints | None) -> Ints:
+    """A number for each row, in order of appearance, that its copies and its group all share."""
+    copies, _ = pd.factorize(copy_of)
+    if groups is None:
+        return copies
+    size = len(copies) + groups.max() + 1
+    links = coo_array((np.ones(len(copies)), (copies, len(copies) + groups)), (size, size))
+    return pd.factorize(connected_components(links, directed=False)[1][copies])[0]
+
+
+def assign_folds(family: Ints, consecutive: bool, rng: np.random.Generator) -> Ints:
+    """Each row's fold. A family shares one, as any of it in training would vouch for the rest."""
+    count = int(family.max()) + 1
+    folds = min(count, FEWER_FOLDS if consecutive or len(family) > MANY_ROWS else FOLDS)
+    places = family if consecutive else rng.permutation(count)[family]
+    return places * folds // count

@@ -2,6 +2,8 @@
 
 If a new normal row is exchangeable with n held-out ones, its rank among them is uniform. So it
 falls below the k-th lowest with probability k / (n + 1), whatever the scores' distribution is.
+That is exact when one model gave all the scores. When the held-out ones come from the models of
+several folds, everything here is an approximation.
 """
 
 import math
@@ -9,7 +11,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pocs._checks import Floats, as_positive, as_vector
+from pocs._checks import Floats, Ints, as_positive, as_vector
 
 
 def p_values(held_out: ArrayLike, scores: ArrayLike) -> Floats:
@@ -49,3 +51,15 @@ def rate_interval(count: int, rate: float, level: float = 0.95) -> tuple[float, 
     k = rank(count, rate)
     low, high = beta.interval(level, k, count + 1 - k)
     return float(low), k / (count + 1), float(high)
+
+
+def discovery_limit(p: Floats, counts: Ints, false_discovery_rate: float) -> float:
+    """The largest p-value that Benjamini and Hochberg's rule calls an alarm, or 0 if none.
+
+    `p` holds ascending values, which occur `counts` times. The rule finds the largest k for which
+    the k-th smallest of all m is at most k/m times the rate, and takes those k. On average, at most
+    that fraction of them are false.
+    """
+    rate = as_positive("false_discovery_rate", false_discovery_rate, at_most=1)
+    passing = p * counts.sum() <= rate * counts.cumsum() * (1 + 1e-9)
+    return float(p[passing & (counts > 0)].max(initial=0))

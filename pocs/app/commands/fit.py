@@ -5,7 +5,15 @@ import sys
 from contextlib import ExitStack
 from typing import Any
 
-from pocs.app.commands.flags import FILE_HELP, add_reading_flags, open_table
+from pocs.app.commands.flags import (
+    FILE_HELP,
+    FITTING,
+    add_column_flags,
+    add_reading_flags,
+    chosen,
+    open_table,
+    rate,
+)
 from pocs.app.outputs import check_outputs, replacing
 
 
@@ -26,24 +34,18 @@ def add_command(commands: Any) -> None:
     )
     add("--label", metavar="COL", help="a column that says which rows are normal")
     add("--normal", metavar="VALUE", help="its normal value; others are outliers", **repeatable)
-    add("--ignore", metavar="COL", help="leave a column out; may be repeated", **repeatable)
-    add("--use", metavar="COL", help="keep a column that looks like an id or time", **repeatable)
-    add(
-        "--folds",
-        choices=["random", "consecutive"],
-        default="random",
-        help="default: random. Choose consecutive for rows in time order",
-    )
     add("--per-feature", action="store_true", help="a kernel width for each column; needs --label")
-    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    add(
+        "--contamination",
+        type=rate,
+        default=0.0,
+        metavar="R",
+        help="the fraction of the normal rows that may really be outliers; default: 0",
+    )
+    add_column_flags(parser)
     add("--report", metavar="HTML", help="also write a report, as one page")
     add_reading_flags(parser)
     parser.set_defaults(run=run)
-
-
-def rate(text: str) -> float:
-    """A fraction such as 0.05, or a percentage such as 5%."""
-    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -59,11 +61,8 @@ def run(options: argparse.Namespace) -> None:
         false_alarm_rate=options.false_alarm_rate,
         label=options.label,
         normal=options.normal,
-        ignore=options.ignore,
-        use=options.use,
-        folds=options.folds,
         per_feature=options.per_feature,
-        seed=options.seed,
+        **chosen(options, FITTING),
     )
     with ExitStack() as files:  # they close in reverse, so the model is replaced last of all
         files.enter_context(replacing(options.output)).write(model_text(fit))

@@ -1,17 +1,45 @@
-"""The options that `pocs fit` and `pocs score` share: how to read a table."""
+"""The options that the commands share: how to read a table, and which of it to use."""
 
 import argparse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pocs.app.tables.table import Table
 
 FILE_HELP = "separated text, a workbook or Parquet, or - for standard input"
+FITTING = ("ignore", "use", "group", "fill_gaps", "folds", "seed", "contamination")  # `fit_table`'s
 READING = ("separator", "decimal", "encoding", "sheet", "header")  # keywords of `read_table`
 
 
+def rate(text: str) -> float:
+    """A fraction such as 0.05, or a percentage such as 5%."""
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def add_column_flags(parser: argparse.ArgumentParser) -> None:
+    """Declare the options that say what to fit on."""
+    repeatable: dict[str, Any] = {"metavar": "COL", "action": "append", "default": []}
+    add = parser.add_argument
+    add("--ignore", help="leave a column out; may be repeated", **repeatable)
+    add("--use", help="keep a category, a boolean, or numbers that look like ids", **repeatable)
+    add("--group", metavar="COL", help="a column shared by rows that are not independent")
+    add("--fill-gaps", action="store_true", help="use rows that lack some readings")
+    add(
+        "--folds",
+        choices=["random", "consecutive"],
+        default="random",
+        help="default: random. Choose consecutive for rows in time order",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+
+
+def chosen(options: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    """Some of the options, as keyword arguments."""
+    return {name: getattr(options, name) for name in names}
+
+
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
-    """Declare them."""
+    """Declare the options that say how to read FILE."""
     group = parser.add_argument_group("reading FILE", "Each is worked out if it is not given.")
     group.add_argument("--separator", metavar="CHAR", help="one character, tab or space")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
@@ -28,4 +56,4 @@ def open_table(options: argparse.Namespace) -> "Table":
     """Open FILE as they say."""
     from pocs.app.tables.table import read_table
 
-    return read_table(options.file, **{name: getattr(options, name) for name in READING})
+    return read_table(options.file, **chosen(options, READING))

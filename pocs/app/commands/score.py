@@ -1,16 +1,12 @@
 """`pocs score`: apply a saved model to a table."""
 
 import argparse
-import os
-import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from tempfile import SpooledTemporaryFile
+from dataclasses import replace
 from typing import Any
 
-from pocs.app.commands.flags import FILE_HELP, add_reading_flags, open_table
-from pocs.app.outputs import check_outputs, replacing
+from pocs.app.commands.flags import FILE_HELP, add_reading_flags, open_table, rate
+from pocs.app.commands.results import destination
 
 
 def add_command(commands: Any) -> None:
@@ -20,45 +16,37 @@ def add_command(commands: Any) -> None:
     parser.add_argument("model", metavar="MODEL", help="a file from `pocs fit`")
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument("-o", "--output", metavar="CSV", help="default: standard output")
+    parser.add_argument("--fill-gaps", action="store_true", help="score rows that lack readings")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--false-alarm-rate", type=rate, metavar="R", help="in place of the model's own")
+    add(
+        "--false-discovery-rate",
+        type=rate,
+        metavar="Q",
+        help="choose the alarms so that about this fraction of them, or less, is false",
+    )
     add_reading_flags(parser)
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
     """Score, write, and say what was done."""
-    inputs = [options.model, options.file]
-    check_outputs([options.output], inputs)
-    if options.output is None:
-        _check_redirection(inputs)
+    results = destination(options.output, [options.model, options.file])
 
     from pocs.app.model_file import load_model
     from pocs.app.scoring import write_scores
 
     model, table = load_model(options.model), open_table(options)
-    with _held_back() if options.output is None else replacing(options.output) as output:
-        tally = write_scores(model, table, output)
+    model = replace(model, fill_gaps=model.fill_gaps or options.fill_gaps)
+    if options.false_alarm_rate is not None:
+        model = model.with_rate(options.false_alarm_rate)
+    with results as output:
+        tally = write_scores(
+            model, table, output, false_discovery_rate=options.false_discovery_rate
+        )
         if tally.unscored == tally.rows:
-            raise ValueError(f"no row of {table.name} could be scored; on {tally.first_fault}")
+            remedy = "; --fill-gaps scores rows with gaps" if tally.with_gaps else ""
+            raise ValueError(
+                f"no row of {table.name} could be scored; on {tally.first_fault}{remedy}"
+            )
     print(tally.summary(), file=sys.stderr)
-
-
-@contextmanager
-def _held_back() -> Iterator[Any]:
-    """Standard output, which gets nothing unless the block ends without an error."""
-    with SpooledTemporaryFile(2**24, "w+", encoding="utf-8", newline="") as draft:
-        yield draft
-        draft.seek(0)
-        shutil.copyfileobj(draft, sys.stdout)
-    sys.stdout.flush()
-
-
-def _check_redirection(inputs: list[str]) -> None:
-    """After `>> FILE`, the scores would be added to an input, and spoil it."""
-    if sys.stdout is None:
-        raise ValueError("standard output is closed; give a file with -o")
-    for path in ("/dev/stdin" if path == "-" else path for path in inputs):
-        with suppress(OSError):  # standard output need not be a real file
-            if os.path.isfile(path) and os.path.samestat(
-                os.stat(path), os.fstat(sys.stdout.fileno())
-            ):
-                raise ValueError(f"standard output goes to the input {path}; send it elsewhere")

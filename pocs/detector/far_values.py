@@ -1,0 +1,68 @@
+"""Values that lie across an empty stretch from the rest of their column.
+
+Left among the others, they would inflate its standard deviation until no ordinary fault could be
+seen there. There are three kinds, and none of them may set a column's scale.
+
+- *Filler* is no reading at all, but a logger's code for a missing one, such as -9999.
+- A *stray* may be a real reading, but is too rare to learn from.
+- A *mode* is another way of running normally, such as with a valve shut.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pocs._checks import Bools, Floats
+
+# Going outwards from the median, how many times farther the next value must be. The fractions keep
+# ratios of whole numbers from landing on the limit, where rounding would decide.
+JUMP, LEAP = 5.001, 100.001
+FINE = 10  # distinct values. Among fewer, a mere jump is no surprise
+CODES = 3  # distinct values that filler may have
+MODE_SHARE, ZERO_SHARE = 0.025, 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class FarValues:
+    """Masks with the shape of a table: every `far` cell, and among those `filler` and `strays`."""
+
+    far: Bools
+    filler: Bools
+    strays: Bools
+
+    @classmethod
+    def find(cls, codes: Floats, is_category: Bools) -> "FarValues":
+        """Look through every column of numbers."""
+        far, filler, strays = np.zeros((3, *codes.shape), bool)
+        for j in np.flatnonzero(~is_category):
+            (rows,) = np.nonzero(~np.isnan(codes[:, j]))
+            for beyond, leap in _shells(codes[rows, j]):
+                cells, values = rows[beyond], codes[rows[beyond], j]
+                distinct, share = np.unique(values), len(cells) / len(rows)
+                far[cells, j] = True
+                if share >= ZERO_SHARE and not distinct.any():
+                    continue  # so many zeros are something switched off
+                if len(distinct) <= CODES and (leap or len(cells) >= 2 * len(distinct)):
+                    filler[cells, j] = True
+                elif share < MODE_SHARE:
+                    strays[cells, j] = True
+        return cls(far, filler, strays)
+
+
+def _shells(values: Floats) -> list[tuple[np.ndarray, bool]]:
+    """The positions of the values between each jump and the next, and whether it is a leap."""
+    if len(values) < FINE:
+        return []
+    halves = values / 2  # so that no difference overflows
+    distances = np.abs(halves - np.quantile(halves, 0.5, method="lower"))
+    order = np.argsort(distances, kind="stable")
+    inner, outer = distances[order[:-1]], distances[order[1:]]
+    past_middle = np.arange(1, len(values)) > len(values) / 2
+    cuts = [
+        (i + 1, leap)
+        for i in np.flatnonzero(past_middle & (inner > 0) & (outer / JUMP > inner))
+        if (leap := bool(outer[i] / LEAP > inner[i]))
+        or len(np.unique(values[order[: i + 1]])) >= FINE
+    ]
+    ends = [start for start, _ in cuts[1:]] + [len(values)]
+    return [(order[start:end], leap) for (start, leap), end in zip(cuts, ends, strict=False)]
