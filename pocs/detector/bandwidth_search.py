@@ -12,15 +12,15 @@ from joblib import Parallel, delayed
 
 from pocs._checks import Bools, Floats, Ints
 from pocs.detector import feature_weights
-from pocs.detector.folds import FEWER_FOLDS
 from pocs.detector.members import Bumps
-from pocs.detector.views import NU, gamma_by_rule
+from pocs.detector.views import HIGHEST_NU, gamma_by_rule, nu_by_rule
 from pocs.metrics import auc
 from pocs.search import Result, minimize
 from pocs.search.history import History
 
-BOUNDS = [(1 / 16, 8.0), (0.1, 0.9)]
+BOUNDS = [(1 / 16, 8.0), (0.1, HIGHEST_NU)]
 TRUST_BOUNDS = [(0.0, 2.0), (0.0, 1.0)]
+TRIALS = 5  # the folds are merged into so many
 MAX_SEARCH_ROWS = 600  # for each model that the search tries
 MAX_JUDGE_ROWS = 300  # of each kind, for each fold, to judge those models by
 STRAYING_PRICE = 0.05  # for each doubling or halving of the rule's γ or ν, times 1/√outliers
@@ -66,7 +66,7 @@ def gammas_at(
 
 def make_trials(rows: Floats, folds: Ints, outliers: Floats, contamination: float) -> list[Trial]:
     """Trials with one width for all columns. The rows and the outliers are in random order."""
-    folds, alike = folds % FEWER_FOLDS, np.empty((0, rows.shape[1]))
+    folds, alike = folds % TRIALS, np.empty((0, rows.shape[1]))
     return [
         Trial(
             rows[folds != k][:MAX_SEARCH_ROWS],
@@ -102,7 +102,7 @@ def cost(trials: list[Trial], position: Floats) -> float:
     judged = sum(len(trial.outliers) for trial in trials)
     known = judged if len(trials[0].log_weights) else len(trials[0].outliers)
     error = sum(trial.misranked(position) for trial in trials) / judged
-    straying = np.abs(np.log2(position[:2] / [1, NU])).sum()
+    straying = np.abs(np.log2(position[:2] / [1, nu_by_rule(trials[0].contamination)])).sum()
     return float(np.sqrt(error) + STRAYING_PRICE * straying / np.sqrt(known))
 
 
@@ -111,9 +111,10 @@ def bounds(per_feature: bool) -> list[tuple[float, float]]:
     return BOUNDS + TRUST_BOUNDS if per_feature else BOUNDS
 
 
-def follow_rule() -> Result:
+def follow_rule(contamination: float) -> Result:
     """With no outliers to misrank, the rule's own position costs nothing, and no search is made."""
-    return Result.of(History(np.array([[1, NU]]), np.zeros(1), np.ones(1, np.int64)), "finished")
+    position = np.array([[1, nu_by_rule(contamination)]])
+    return Result.of(History(position, np.zeros(1), np.ones(1, np.int64)), "finished")
 
 
 def search(trials: list[Trial], seed: int, pool: Parallel) -> Result:

@@ -29,9 +29,10 @@ def too_few(independent: int, rate: float, grouped: bool = False) -> list[str]:
 def filler(training: Training, codes: Floats, names: Sequence[str]) -> list[str]:
     """Name the values that were taken for a logger's codes."""
     cells, codes = training.far.filler, codes[training.repeats.first[training.working]]
+    counts, rows = training.repeats.counts[training.working], len(training.repeats.copy_of)
     found = [
         f"{' and '.join(f'{value:g}' for value in np.unique(codes[cells[:, j], j]))} in "
-        f"{names[j]} ({cells[:, j].sum():,} of {len(cells):,} rows)"
+        f"{names[j]} ({counts[cells[:, j]].sum():,} of {rows:,} rows)"
         for j in np.flatnonzero(cells.any(axis=0)).tolist()
     ]
     if not found:
@@ -49,7 +50,9 @@ def dependence(training: Training, consecutive: bool) -> list[str]:
     if len(training.sample) < 2 * FEWEST_SAMPLES or training.repeats.by_chance:
         return []
     count = min(2 * MOST_REPLICATES, len(training.sample) - 1)
-    distances, nearest = NearestNeighbors(n_neighbors=count).fit(training.softened).kneighbors()
+    distances, nearest = (
+        NearestNeighbors(n_neighbors=count).fit(training.plain.softened).kneighbors()
+    )
     apart = np.abs(training.sample[nearest[:, 0]] - training.sample)
     in_order = np.mean(apart <= ADJACENT) >= OFTEN
     if in_order and consecutive:

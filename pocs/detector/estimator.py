@@ -151,8 +151,8 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
                 except SearchInterrupted:  # there is no candidate yet, and so nothing to keep
                     raise KeyboardInterrupt from None
             try:
-                search = bandwidth_search.search
-                found = search(trials, seed, pool) if trials else bandwidth_search.follow_rule()
+                rule = bandwidth_search.follow_rule(self.contamination)
+                found = bandwidth_search.search(trials, seed, pool) if trials else rule
             except SearchInterrupted as interrupt:
                 self._finish(training, trials, interrupt.result, Parallel(1))
                 raise SearchInterrupted(self, "the best candidate so far was fitted") from None

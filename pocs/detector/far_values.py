@@ -19,6 +19,7 @@ from pocs._checks import Bools, Floats
 JUMP, LEAP = 5.001, 100.001
 FINE = 10  # distinct values. Among fewer, a mere jump is no surprise
 CODES = 3  # distinct values that filler may have
+LOWEST_READING = -99  # that is believed of all the columns at once
 MODE_SHARE, ZERO_SHARE = 0.025, 0.05
 
 
@@ -66,3 +67,8 @@ def _shells(values: Floats) -> list[tuple[np.ndarray, bool]]:
     ]
     ends = [start for start, _ in cuts[1:]] + [len(values)]
     return [(order[start:end], leap) for (start, leap), end in zip(cuts, ends, strict=False)]
+
+
+def all_filler(codes: Floats) -> Bools:
+    """Which rows have one large negative number throughout, as when a logger loses every sensor."""
+    return (codes[:, 0] <= LOWEST_READING) & (codes == codes[:, :1]).all(axis=1)

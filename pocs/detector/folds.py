@@ -8,9 +8,9 @@ from scipy.sparse.csgraph import connected_components
 
 from pocs._checks import Ints
 
-# A model that lacks a tenth of the rows is nearly the final one. Fewer folds make longer stretches
-# of time, and save work when the rows are many.
-FOLDS, FEWER_FOLDS, MANY_ROWS = 10, 5, 2000
+# The more folds, the nearer their models are to the final one, and the more work there is.
+FOLDS, FEWER_FOLDS, FEWEST_FOLDS = 20, 10, 5
+MANY_CELLS, MANY_ROWS = 100_000, 1000
 
 
 def group_codes(groups: ArrayLike | None, rows: int) -> Ints | None:
@@ -38,9 +38,14 @@ def families(copy_of: Ints, groups: Ints | None) -> Ints:
     return pd.factorize(connected_components(links, directed=False)[1][copies])[0]
 
 
-def assign_folds(family: Ints, consecutive: bool, rng: np.random.Generator) -> Ints:
-    """Each row's fold. A family shares one, as any of it in training would vouch for the rest."""
+def assign_folds(family: Ints, width: int, consecutive: bool, rng: np.random.Generator) -> Ints:
+    """Each row's fold. A family shares one, as any of it in training would vouch for the rest.
+
+    Consecutive folds are few, so that each is a long stretch, mostly far from its training rows.
+    """
+    folds = FOLDS if len(family) * width <= MANY_CELLS else FEWER_FOLDS
+    if consecutive or len(family) > MANY_ROWS:
+        folds = FEWEST_FOLDS if consecutive or len(family) > 4 * MANY_ROWS else FEWER_FOLDS
     count = int(family.max()) + 1
-    folds = min(count, FEWER_FOLDS if consecutive or len(family) > MANY_ROWS else FOLDS)
     places = family if consecutive else rng.permutation(count)[family]
-    return places * folds // count
+    return places * min(count, folds) // count

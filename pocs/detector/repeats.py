@@ -56,7 +56,7 @@ class Repeats:
         by_chance = not grouped and 2 * len(keys) <= len(codes)
         if by_chance:
             values = pd.DataFrame(codes[first]).nunique().to_numpy().clip(min=1)
-            shared = is_category | (values <= max(2, len(keys) / 2))
+            shared = is_category | (values <= max(min(2, len(keys) - 1), len(keys) / 2))
             by_chance = bool(shared.all() and np.log(values).sum() <= np.log(10.5 * len(codes)))
         return cls(keys, first, counts, copy_of, by_chance)
 

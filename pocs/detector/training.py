@@ -8,12 +8,12 @@ from joblib import Parallel, delayed
 from pocs._checks import Bools, Floats, Ints
 from pocs.detector import bandwidth_search, trimming
 from pocs.detector.columns import Columns
-from pocs.detector.far_values import FarValues
+from pocs.detector.far_values import FarValues, all_filler
 from pocs.detector.folds import assign_folds, families
 from pocs.detector.repeats import Memory, Repeats
 from pocs.detector.scaling import Scaler, Tails
+from pocs.detector.standardised import Standardised
 from pocs.detector.views import Views
-from pocs.detector.whitening import without_gaps
 
 # To learn from. The time to score a row grows with the cells, as does the model's size.
 MAX_ROWS, MAX_CELLS, ALWAYS_ROWS = 20_000, 2_000_000, 2000
@@ -37,14 +37,11 @@ class Training:
         The working rows with their categories expanded; and the same with gaps in place of filler.
     family, folds : ndarray of int
         Which working rows depend on one another, and each one's fold.
-    scaler, tamer : Scaler
-        The local view's, and the whitened view's, which also draws in heavy tails. Both are fitted
-        without the far values.
     sample : ndarray of int
         The working rows to learn from, in random order.
-    softened, Z : ndarray
-        Those rows scaled by the first, and standardised by the second. Gaps, filler and strays are
-        replaced by predictions.
+    plain, tamed : Standardised
+        Those rows for the local view; and for the whitened view, with heavy tails drawn in. Far
+        values play no part in the scaling. Gaps, filler and strays are replaced by predictions.
     trusted, local : ndarray of bool
         Which of them the whitened view learns from, and which the local view does.
     """
@@ -57,11 +54,9 @@ class Training:
     mended: Floats
     family: Ints
     folds: Ints
-    scaler: Scaler
-    tamer: Scaler
     sample: Ints
-    softened: Floats
-    Z: Floats
+    plain: Standardised
+    tamed: Standardised
     trusted: Bools
     local: Bools
 
@@ -77,7 +72,7 @@ class Training:
     ) -> "Training":
         """Do everything that comes before the choice of γ."""
         repeats = Repeats.find(codes, columns.is_category, grouped=groups is not None)
-        states = repeats.states(dirty=contamination > 0)
+        states = repeats.states(dirty=contamination > 0) & ~all_filler(codes[repeats.first])
         working = ~states | repeats.by_chance
         of_work = working[repeats.copy_of]  # for each row of the table
         family = families(repeats.copy_of[of_work], None if groups is None else groups[of_work])
@@ -90,44 +85,45 @@ class Training:
 
         near = without(far.far)
         near[:, np.isnan(near).all(axis=0)] = 0.0  # a column that only a state has a value in
-        scaler, tamer = replace(Scaler.fit(near), knee=KNEE), Scaler.fit(near, Tails.fit(near))
         most = np.clip(MAX_CELLS // near.shape[1], ALWAYS_ROWS, MAX_ROWS)
         sample = rng.permutation(len(codes))[:most]
-        sound = without(far.filler | far.strays)[sample]
-        softened, Z = (without_gaps(each, each.standardise(sound)) for each in (scaler, tamer))
-        softened = scaler.soften(softened)
+        sound, measured = without(far.filler | far.strays)[sample], ~np.isnan(near[sample])
+        plain = Standardised.of(replace(Scaler.fit(near), knee=KNEE), sound, measured)
+        tamed = Standardised.of(Scaler.fit(near, Tails.fit(near)), sound, measured)
         if contamination:
-            trusted = local = trimming.not_suspect(softened, contamination, rng)
+            local = trusted = trimming.not_suspect(plain.softened, contamination)
         else:
-            trusted, local = np.ones(len(Z), bool), trimming.not_isolated(softened)
+            trusted, local = np.ones(len(sample), bool), trimming.not_isolated(plain.softened)
         rows, mended = columns.expand(codes), without(far.filler)
-        folds = assign_folds(family, consecutive, rng)
+        folds = assign_folds(family, rows.shape[1], consecutive, rng)
         return cls(
             repeats, states, working, far, rows, mended, family, folds,
-            scaler, tamer, sample, softened, Z, trusted, local,
+            sample, plain, tamed, trusted, local,
         )  # fmt: skip
 
     @property
     def local_rows(self) -> Floats:
         """What the local view learns from, as it sees them."""
-        return self.softened[self.local]
+        return self.plain.softened[self.local]
 
     def trials(self, outliers: Floats, contamination: float) -> list[bandwidth_search.Trial]:
         """The folds as a search needs them, or none if they cannot support one."""
         folds = self.folds[self.sample[self.local]]
-        if not len(outliers) or len(np.unique(folds % bandwidth_search.FEWER_FOLDS)) < 2:
+        if not len(outliers) or len(np.unique(folds % bandwidth_search.TRIALS)) < 2:
             return []
         return bandwidth_search.make_trials(
-            self.local_rows, folds, self.scaler(outliers), contamination
+            self.local_rows, folds, self.plain.scaler(outliers), contamination
         )
 
     def fit_views(self, gammas: Floats, nu: float, without_fold: int | None = None) -> Views:
         """The two SVMs, from all the folds or all but one."""
-        seen = self.folds[self.sample] != without_fold
+        seen, plain, tamed = self.folds[self.sample] != without_fold, self.plain, self.tamed
         if not (seen & self.local).any():  # there is nothing else to learn from
             seen = ~np.zeros_like(seen)
-        local, Z = self.softened[seen & self.local], self.Z[seen & self.trusted]
-        return Views.fit(self.scaler, local, gammas, nu, self.tamer, Z)
+        if not seen.all():
+            plain, tamed = plain.seeing_only(seen), tamed.seeing_only(seen)
+        local, Z = plain.softened[seen & self.local], tamed.Z[seen & self.trusted]
+        return Views.fit(plain.scaler, local, gammas, nu, tamed.scaler, Z)
 
     def held_out_log_scores(
         self, gammas: Floats, nu: float, pool: Parallel

@@ -1,14 +1,15 @@
 """Keeping suspect rows from a model. Should an outlier be among them, it would shelter its kind."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from pocs._checks import Bools, Floats
-from pocs.detector.members import Bumps
 from pocs.detector.views import NEIGHBOUR, neighbour_distances
 
 ISOLATED = 0.02  # of the rows, even if all are said to be normal
-MARGIN, MOST = 3, 0.5  # so many times the contamination is dropped, up to this share of the rows
-JURORS, JUROR_ROWS, JUROR_MULTIPLE = 200, 16, 16.0
+REACH = 1.25  # times the contamination: the share of the rows that a row's neighbours make up
+MARGIN, MOST = 2.5, 0.5  # so many times the contamination is dropped, up to this share of the rows
+YARDSTICK_ROWS = 2000
 SAME = 1e-6  # rounding must not decide which of two rows is dropped
 
 
@@ -17,23 +18,18 @@ def not_isolated(rows: Floats) -> Bools:
     return _all_but(neighbour_distances(rows, NEIGHBOUR)[:, -1], ISOLATED)
 
 
-def not_suspect(rows: Floats, contamination: float, rng: np.random.Generator) -> Bools:
-    """The scaled `rows` that a jury of very small models finds most ordinary.
+def not_suspect(rows: Floats, contamination: float) -> Bools:
+    """The scaled `rows`, which are in random order, less those that may be outliers.
 
-    Outliers that lie together are not isolated. But a sample of 16 rows seldom holds enough of them
-    to vouch for the rest. Each juror is an SVM with ν = 1, and judges only rows that it never saw.
-    The ranking is rough, so many more rows are dropped than are thought to be outliers.
+    Outliers that lie together are not isolated. So a row is judged by how far it must go to find
+    more neighbours than there are outliers. That ranking is rough, and more rows are dropped than
+    are thought to be outliers.
     """
-    size = min(JUROR_ROWS, len(rows) // 2)
-    if size < 2:
-        return np.ones(len(rows), bool)
-    gammas = np.full(rows.shape[1], JUROR_MULTIPLE / (rows.var(axis=0).sum() or 1.0))
-    totals, votes = np.zeros((2, len(rows)))
-    for _ in range(JURORS):
-        seen = rng.permutation(len(rows)) < size
-        totals += ~seen * Bumps(gammas, rows[seen], np.full(size, 1 / size)).log_scores(rows)
-        votes += ~seen
-    return _all_but(-totals / votes.clip(min=1), min(MOST, MARGIN * contamination))
+    others = rows[:YARDSTICK_ROWS]
+    k = min(len(others) - 1, max(NEIGHBOUR, round(REACH * contamination * len(others))))
+    pieces = np.array_split(rows, 1 + len(rows) // 500)
+    reach = [np.partition(cdist(piece, others), k, axis=1)[:, k] for piece in pieces]
+    return _all_but(np.concatenate(reach), np.clip(MARGIN * contamination, ISOLATED, MOST))
 
 
 def _all_but(oddness: Floats, share: float) -> Bools:

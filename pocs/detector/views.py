@@ -18,7 +18,9 @@ from pocs.detector.whitening import Whitener
 
 NU = 0.5
 NEIGHBOUR, DECAY = 10, 6.0  # a typical row's kernel falls to exp(-6) at its tenth neighbour
-WIDENING = 15.0  # times the contamination. A narrow kernel lets a few outliers shelter each other
+# For each unit of contamination. A few outliers that escape the trimming can shelter their kind
+# only if the kernel is narrow, and a low ν lets them have large weights.
+WIDENING, NU_RISE, HIGHEST_NU = 25.0, 4.0, 0.9
 BLOCK_ROWS = 2000  # the local SVM is solved for so many rows at a time, and the solutions averaged
 WHITENED_ROWS, WHITENED_MULTIPLE = 400, 8.0  # the multiple is of 1 / total variance
 LEVEL, STEEPNESS = 0.01, 2.0  # see `Views.aligned`
@@ -36,6 +38,11 @@ def gamma_by_rule(rows: Floats, contamination: float = 0.0) -> float:
     """The local view's gamma. Under a hundred rows it goes by a nearer neighbour than the tenth."""
     reach = np.median(neighbour_distances(rows, np.clip(len(rows) // 10, 1, NEIGHBOUR))[:, -1])
     return DECAY / float(reach**2 if reach > 1e-6 else 1.0) / (1 + WIDENING * contamination)
+
+
+def nu_by_rule(contamination: float) -> float:
+    """The local view's ν."""
+    return min(HIGHEST_NU, NU + NU_RISE * contamination)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ from pocs.detector.scaling import Scaler
 
 # Added to every variance. Ledoit and Wolf's shrinkage adds far more, and hides tight relations.
 RIDGE = 0.001
-FILLING_ROUNDS = 8
 FARTHEST = 1e100  # deviations, so that a squared distance cannot overflow
 BATCH = 2**22  # numbers held at once while filling gaps
 
@@ -85,11 +84,3 @@ class Whitener:
         """For each column, how much mending it alone would take off each squared length."""
         excess = 1 / (self.variances + self.ridge) - 1 / self.ridge
         return self.times(whitened, -0.5) ** 2 / (1 / self.ridge + self.axes**2 @ excess)
-
-
-def without_gaps(scaler: Scaler, Z: Floats) -> Floats:
-    """Fill gaps before their covariance is known: with means, then with ever better predictions."""
-    filled = np.nan_to_num(Z)
-    for _ in range(FILLING_ROUNDS if np.isnan(Z).any() else 0):
-        filled = Whitener.fit(scaler, filled).fill(Z)
-    return filled

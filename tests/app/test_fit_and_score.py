@@ -148,7 +148,7 @@ def test_labels_and_the_report(pocs, readings):
 
 def test_a_report_without_labels_has_no_roc(fitted):
     page = report_html(fitted)
-    assert page.count("<img") == 2 and "no ROC curve" in page and "1.9% to 9.5%" in page
+    assert page.count("<img") == 1 and "no ROC curve" in page and "1.9% to 9.5%" in page
 
 
 def test_autocorrelated_rows_want_consecutive_folds():

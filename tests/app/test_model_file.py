@@ -18,9 +18,10 @@ def test_a_loaded_model_is_the_same(folder, fitted, readings):
 
 
 def edited(content, **changes):
-    """A model with other values in its first member, and a checksum to match."""
+    """A model with other values in its local view, and a checksum to match."""
     header, body = map(json.loads, content.splitlines())
-    body["members"][0].update(changes)
+    body["local"].update(changes)
+    body["local"]["blocks"][0].update(changes)
     text = json.dumps(body).encode()
     header.update(bytes=len(text), sha256=hashlib.sha256(text).hexdigest())
     return json.dumps(header).encode() + b"\n" + text
@@ -40,7 +41,7 @@ def test_the_file_carries_its_own_knee(folder):
         (lambda content: content[:60], "truncated"),
         (lambda content: content[:-50], "truncated"),
         (lambda content: content.replace(b"speed", b"spoed"), "checksum"),
-        (lambda content: content.replace(b'"version": 1', b'"version": 2'), "newer"),
+        (lambda content: content.replace(b'"version": 2', b'"version": 3'), "newer"),
         (lambda content: pickle.dumps({}), "not a POCS model"),
         (lambda content: edited(content, gammas=[1.0]), "gammas has the wrong shape"),
         (lambda content: edited(content, knee=None), "knee is out of range"),

@@ -5,8 +5,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import logsumexp
+from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import OneClassSVM
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import pocs
@@ -48,23 +51,45 @@ def test_labels_p_values_and_decisions_agree(ring):
 
 def test_scores_are_log_kernel_sums_and_never_underflow(ring):
     X = np.array([[2, 0], [0, 0], [1e3, 0], [1e6, 0], [1e300, 0]])
-    expected = [
+    local, whitened = (
         logsumexp(
             -((m.scaler(X)[:, None] - m.bumps.support_vectors) ** 2) @ m.bumps.gammas,
             b=m.bumps.alpha,
             axis=1,
         )
         for m in ring.members_
-    ]
-    assert_allclose(ring.score_samples(X), np.mean(expected, axis=0))
+    )
+    expected = np.minimum(local, ring.views_.slope * whitened + ring.views_.shift)
+    assert_allclose(ring.score_samples(X), expected)
     assert (np.diff(ring.score_samples(X)) < 0).all()
 
 
-def test_it_exposes_its_search(ring):
-    best = ring.history_.positions[np.argmin(ring.history_.costs)]
-    assert_array_equal(best, [ring.gamma_, ring.nu_])
-    assert (ring.bounds_[:, 0] <= best).all() and (best <= ring.bounds_[:, 1]).all()
-    assert_allclose(ring.feature_weights_, 1)
+def test_the_local_view_is_libsvms_model():
+    X, fresh = gaussian(24, 3, 0), gaussian(50, 3, 1)  # too few for any to be trimmed
+    detector = OneClassDetector().fit(X)
+    scale = detector.views_.scaler
+    svm = OneClassSVM(gamma=detector.gamma_, nu=detector.nu_, tol=1e-10).fit(scale(X))
+    expected = np.log(svm.score_samples(scale(fresh)) / svm.dual_coef_.sum())
+    assert_allclose(detector.views_.local.log_scores(fresh), expected, rtol=1e-4)
+
+
+def test_a_row_scores_the_same_in_any_company():
+    X, fresh = gaussian(300, 13, 0), 1.5 * gaussian(70, 13, 1)
+    fresh[::5, 2] = fresh[::7, 9] = np.nan
+    detector = OneClassDetector().fit(X)
+    alone = np.concatenate([detector.score_samples([row]) for row in fresh])
+    assert_allclose(detector.score_samples(fresh), alone, rtol=1e-12)
+
+
+@pytest.mark.parametrize(("known", "evaluations"), [(0, 1), (10, 60)])
+def test_it_exposes_its_search(X, known, evaluations):
+    detector = OneClassDetector().fit(X, outliers=X[:known] + 2)
+    best = detector.history_.positions[np.argmin(detector.history_.costs)]
+    assert_array_equal(best, [detector.gamma_, detector.nu_])
+    assert (detector.bounds_[:, 0] <= best).all() and (best <= detector.bounds_[:, 1]).all()
+    assert_allclose(detector.views_.local.bumps.gammas, detector.gamma_)
+    assert_allclose(detector.feature_weights_, 1)
+    assert len(detector.history_) == evaluations
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(100, 3), (40, 200)])
@@ -144,11 +169,9 @@ def test_hidden_outliers_do_not_shelter_their_kind():
 def test_consecutive_folds_keep_the_rate_on_a_slow_signal():
     noise = gaussian(6000, 6, 0)
     drift = pd.DataFrame(noise).ewm(alpha=0.05).mean().to_numpy()[100:]
-    rates = {
-        folds: alarms(OneClassDetector(folds=folds).fit(drift[:600]), drift[700:])
-        for folds in ("random", "consecutive")
-    }
-    assert rates["consecutive"] < 0.15 and rates["random"] > 0.4
+    assert alarms(OneClassDetector(folds="consecutive").fit(drift[:600]), drift[700:]) < 0.15
+    with pytest.warns(CalibrationWarning, match="folds='consecutive'"):
+        assert alarms(OneClassDetector().fit(drift[:600]), drift[700:]) > 0.4
 
 
 def test_per_feature_finds_the_column_that_matters():
@@ -194,7 +217,7 @@ def test_ctrl_c_leaves_a_fitted_detector(X, monkeypatch):
     monkeypatch.setattr(bandwidth_search, "cost", interrupted)
     detector = OneClassDetector()
     with pytest.raises(pocs.SearchInterrupted):
-        detector.fit(X)
+        detector.fit(X, outliers=X[:9] + 3)
     assert_array_equal(detector.predict([[0, 0], [9, 9]]), [1, -1])
 
 
@@ -213,6 +236,7 @@ def test_ctrl_c_before_there_is_a_candidate_offers_no_result(X, monkeypatch):
     [
         ({"false_alarm_rate": 5}, None, r"a fraction in \(0, 1\), got 5"),
         ({"false_alarm_rate": 0}, None, "false_alarm_rate"),
+        ({"contamination": 0.7}, None, "contamination must be a fraction from 0 to 0.5"),
         ({"folds": 5}, None, "folds must be one of"),
         ({}, np.ones((3, 7)), "outliers must be rows like those of X"),
     ],
@@ -220,3 +244,20 @@ def test_ctrl_c_before_there_is_a_candidate_offers_no_result(X, monkeypatch):
 def test_bad_arguments(X, settings, outliers, message):
     with pytest.raises(ValueError, match=message):
         OneClassDetector(**settings).fit(X, outliers=outliers)
+
+
+def test_a_grid_search_with_no_scorer_is_told_why(X):
+    grid = {"contamination": [0, 0.05]}
+    with pytest.raises(TypeError, match="a detector that accepts everything"):
+        GridSearchCV(OneClassDetector(), grid).fit(X)
+    rows, y = np.vstack([X, X[:6] + 9]), np.repeat([1, -1], [len(X), 6])
+    search = GridSearchCV(OneClassDetector(), grid, scoring="roc_auc", cv=StratifiedKFold(2))
+    assert search.fit(rows, y).best_score_ > 0.9 and not hasattr(OneClassDetector(), "score")
+
+
+def test_a_failed_fit_leaves_no_half_of_the_last(X):
+    detector = OneClassDetector().fit(X)
+    with pytest.raises(ValueError, match="one label for each of 200 rows"):
+        detector.fit(np.c_[X, X], groups=[1, 2])
+    with pytest.raises(NotFittedError):
+        detector.predict(X)
