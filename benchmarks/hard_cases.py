@@ -1,0 +1,137 @@
+"""`OneClassDetector` where one simple rival is very strong, and its speed beside neighbours.
+
+    python -m benchmarks.hard_cases [--plant FILE] [--landsat FILE]
+
+The plant's FILE is an .npz of Braatz's runs: d00, d00_te, and a d01_te and so on for each fault.
+Without it, the four faults that ship are used. The other FILE is ADBench's.
+"""
+
+import argparse
+import warnings
+from pathlib import Path
+
+import numpy as np
+from sklearn.covariance import EmpiricalCovariance
+
+import pocs
+from benchmarks.rivals import neighbours
+from benchmarks.timing import median, report
+from pocs._checks import Floats
+from pocs.datasets.splits import standardiser
+from pocs.detector.thresholds import threshold
+from pocs.metrics import auc
+
+FAULT_STARTS, RATE, SEEDS = 160, 0.01, range(3)
+
+
+def plant_runs(path: Path | None) -> dict[str, Floats]:
+    if path:
+        return dict(np.load(path))
+    table = pocs.datasets.table("tennessee_eastman")
+    return {str(name): run.drop(columns="run").to_numpy() for name, run in table.groupby("run")}
+
+
+def plant(runs: dict[str, Floats]) -> None:
+    """The plant, row by row. Recall is at 1% of the second normal run; alarms are with 1% asked."""
+    scale = standardiser(runs["d00"].astype(float))
+    train, later = scale(runs["d00"]), scale(runs["d00_te"])
+    faulty = scale(np.vstack([run[FAULT_STARTS:] for n, run in runs.items() if "00" not in n]))
+
+    def mahalanobis(rows: Floats, X: Floats) -> Floats:
+        return -EmpiricalCovariance().fit(rows).mahalanobis(X)
+
+    rows, n = {}, len(train)
+    for folds, order in (
+        ("consecutive", np.arange(n)),
+        ("random", np.random.default_rng(0).permutation(n)),
+    ):
+        detector = pocs.OneClassDetector(RATE, folds=folds).fit(train)
+        results = {
+            "pocs": (
+                detector.score_samples(later),
+                detector.score_samples(faulty),
+                detector.offset_,
+            )
+        }
+        for name, score in (
+            ("Mahalanobis", mahalanobis),
+            ("5-NN", lambda rows, X: neighbours(rows)(X)),
+        ):
+            held = [score(np.delete(train, own, 0), train[own]) for own in np.split(order, 5)]
+            results[name] = (
+                score(train, later),
+                score(train, faulty),
+                threshold(np.hstack(held), RATE),
+            )
+        for name, (normal, faults, limit) in results.items():
+            rows[folds, name] = {
+                "recall": float(np.mean(faults < np.quantile(normal, RATE))),
+                "false alarms": float(np.mean(normal < limit)),
+                "faults caught": float(np.mean(faults < limit)),
+            }
+    report(plant.__doc__, rows)
+
+
+def many_rows(sets: dict[tuple[str, int], tuple[Floats, Floats]]) -> None:
+    """AUC with thousands of rows. Up to 2,000 other normal rows test, and all the outliers."""
+    rows = {}
+    for (name, count), (normal, outliers) in sets.items():
+        aucs = []
+        for seed in SEEDS:
+            shuffled = np.random.default_rng(seed).permutation(normal)
+            parts = shuffled[:count], shuffled[count : count + 2000], outliers
+            train, *tests = map(standardiser(parts[0]), parts)
+            scorers = (
+                pocs.OneClassDetector(random_state=seed).fit(train).score_samples,
+                neighbours(train),
+            )
+            aucs.append([auc(*map(score, tests)) for score in scorers])
+        (ours, theirs), lead = np.mean(aucs, axis=0), -np.diff(aucs)
+        error = float(lead.std(ddof=1) / np.sqrt(len(lead)))
+        rows[name, count] = {"pocs": ours, "5-NN": theirs, "lead": ours - theirs, "±": error}
+    report(many_rows.__doc__, rows)
+
+
+def speed() -> None:
+    """Seconds on Gaussian rows, with every library left to its default threads."""
+    rng = np.random.default_rng(0)
+    wide, train, new = (
+        rng.normal(size=shape) for shape in ((400, 768), (2000, 100), (10_000, 100))
+    )
+    detector, rival = pocs.OneClassDetector().fit(train), neighbours(train)
+    times = {
+        "fit 400 × 768, beside scoring them by 5-NN": (
+            median(lambda: pocs.OneClassDetector().fit(wide)),
+            median(lambda: neighbours(wide)(wide)),
+        ),
+        "score 10,000 against 2,000 × 100": (
+            median(lambda: detector.score_samples(new)),
+            median(lambda: rival(new)),
+        ),
+    }
+    report(
+        speed.__doc__,
+        {job: {"pocs": a, "5-NN": b, "ratio": a / b} for job, (a, b) in times.items()},
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plant", type=Path)
+    parser.add_argument("--landsat", type=Path)
+    options = parser.parse_args()
+    warnings.simplefilter("ignore", pocs.CalibrationWarning)
+    plant(plant_runs(options.plant))
+    letters = pocs.datasets.table("letter")
+    odd = letters.pop("lettr").isin(["H", "Q", "S"]).to_numpy()
+    X = letters.to_numpy(float)
+    sets = {("letter", count): (X[~odd], X[odd]) for count in (5000, 15_000)}
+    if options.landsat:
+        landsat = pocs.datasets.outlier_set(options.landsat)
+        sets["landsat", 4000] = landsat.normal, landsat.outliers
+    many_rows(sets)
+    speed()
+
+
+if __name__ == "__main__":
+    main()
