@@ -8,6 +8,7 @@ from pocs.app.tables.cells import UNITS, key
 from pocs.app.wording import listed, quoted
 
 VALUE_NAME = re.compile(r"(.* )?(value|val|reading|measurement|(mess)?wert)")
+TAG_NAME = re.compile(r"(.* )?(tag|sensor|signal|channel|variable|parameter|metric|name)( id)?")
 UNIT_NAME = re.compile(r"(.* )?(units?|uom|einheit)")
 FEW_VALUES = 3  # a column with no more is a flag, such as a quality code
 APART = 0.6  # of the ranks' variance. Two tags whose values never overlap explain 0.75
@@ -28,11 +29,13 @@ def refuse_long_format(features: pd.DataFrame, others: pd.DataFrame) -> None:
         # Or the tags share their times: each time recurs, but once for each tag.
         times = counts.index[(counts > counts[tag]) & (counts <= 0.6 * rows)]
         shared = any(others.duplicated([tag, time]).mean() < 0.02 for time in times)
-        if shared or (apart and (named or counts[tag] > 2)):  # two may be day and night
+        tagged = counts[tag] > 2 and TAG_NAME.fullmatch(key(tag))  # not kinds of purchase, say
+        if shared or (apart and (named or tagged)):
             raise ValueError(
                 f"{quoted(values[0])} seems to hold a different quantity for each {quoted(tag)}: "
                 f"{listed(map(quoted, others[tag].unique()), 4)}; pivot the table to give each its "
-                f"own column, or --ignore {quoted(tag)} to pool them"
+                f"own column; or --use {quoted(tag)} to judge each row by its own kind, or "
+                f"--ignore {quoted(tag)} to pool them"
             )
 
 
