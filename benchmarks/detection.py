@@ -114,7 +114,9 @@ def dirty(data: OutlierSet, seed: int) -> Results:
         "5-NN": -NearestNeighbors(n_neighbors=5).fit(X).kneighbors()[0].mean(axis=1),
         "LOF": LocalOutlierFactor().fit(X).negative_outlier_factor_,
     }
-    scores |= {name: rivals(X, seed)[name](X) for name in ("Mahalanobis", "limits")}
+    scores |= {
+        n: score(X) for n, score in rivals(X, seed).items() if n in ("Mahalanobis", "limits")
+    }
     return {"AUC": {n: auc(s[~odd], s[odd]) if odd.any() else np.nan for n, s in scores.items()}}
 
 

@@ -87,7 +87,7 @@ def learn_weights(trials: list[Trial], seed: int, pool: Parallel) -> list[Trial]
 
 def _learn(trial: Trial, held_out: Bools, seed: int) -> Trial:
     seen = trial.outliers[~held_out]
-    guess = feature_weights.first_guess(trial.train, seen)
+    guess = feature_weights.first_guess(trial.train, np.nan_to_num(seen))  # a gap is the mean
     refinement = feature_weights.refinement(trial.train, seen, guess, seed)
     learned = np.array([guess, refinement])
     return replace(trial, outliers=trial.outliers[held_out], log_weights=learned)

@@ -110,7 +110,7 @@ class Views:
     def combine(self, log_scores: Floats) -> tuple[Floats, Ints]:
         """Each row's score, and the view that gave it: 0 for the local, 1 for the whitened."""
         both = log_scores * [1, self.slope] + [0, self.shift]
-        return both.min(axis=1), both.argmin(axis=1)
+        return both.min(axis=1).clip(max=0), both.argmin(axis=1)
 
     def scores(self, X: Floats) -> tuple[Floats, Ints]:
         """`combine` for the rows of `X`."""

@@ -185,6 +185,13 @@ def test_per_feature_finds_the_column_that_matters():
     assert one.contributions(outliers(3)).mean(axis=0).argmax() == 4
 
 
+def test_known_outliers_may_have_gaps():
+    known = gaussian(10, 3, 1) + np.array([4, 0, 0])
+    known[::3, 1] = np.nan
+    detector = OneClassDetector(per_feature=True).fit(gaussian(80, 3, 0), outliers=known)
+    assert alarms(detector, known) > 0.6
+
+
 def test_per_feature_without_outliers_warns_and_uses_one_width(X):
     with pytest.warns(CalibrationWarning, match="needs 5 known outliers"):
         assert_allclose(OneClassDetector(per_feature=True).fit(X).feature_weights_, 1)
