@@ -69,7 +69,7 @@ def parts(data: OutlierSet, seed: int) -> Results:
     draw = data.draw(seed)
     detector = fitted(draw, seed)
     local, whitened = detector.members_
-    scorers = {"pocs": detector.score_samples}
+    scorers: dict[str, Scorer] = {"pocs": detector.score_samples}
     scorers |= {"local alone": local.log_scores, "whitened alone": whitened.log_scores}
     with patch.multiple(views, NU=1.0, HIGHEST_NU=1.0):
         scorers["ν = 1"] = fitted(draw, seed).score_samples

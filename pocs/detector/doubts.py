@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 
 from pocs._checks import Floats
 from pocs.detector import thresholds
 from pocs.detector.training import Training
+from pocs.detector.views import nearest
 
 MOST_COLUMNS = 5  # that one warning names
 MOST_REPLICATES, FEWEST_SAMPLES = 20, 10
@@ -49,11 +49,8 @@ def dependence(training: Training, consecutive: bool) -> list[str]:
     """Look for rows that would vouch for one another across the folds."""
     if len(training.sample) < 2 * FEWEST_SAMPLES or training.repeats.by_chance:
         return []
-    count = min(2 * MOST_REPLICATES, len(training.sample) - 1)
-    distances, nearest = (
-        NearestNeighbors(n_neighbors=count).fit(training.plain.softened).kneighbors()
-    )
-    apart = np.abs(training.sample[nearest[:, 0]] - training.sample)
+    distances, places = nearest(training.plain.softened, 2 * MOST_REPLICATES)
+    apart = np.abs(training.sample[places[:, 0]] - training.sample)
     in_order = np.mean(apart <= ADJACENT) >= OFTEN
     if in_order and consecutive:
         return []

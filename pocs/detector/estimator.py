@@ -55,7 +55,7 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
     random_state : int or RandomState, default=0
         The same seed gives the same detector, whatever `n_jobs` is.
     n_jobs : int, default=1
-        How many models to fit at once; -1 uses every core.
+        How many models to fit at once; -1 uses every core. Scoring many rows always does.
     folds : str, default="random"
         "random", or "consecutive" for rows in time order, where neighbours are alike.
     contamination : float, default=0.0

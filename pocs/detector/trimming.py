@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from pocs._checks import Bools, Floats
-from pocs.detector.views import NEIGHBOUR, neighbour_distances
+from pocs.detector.views import NEIGHBOUR, nearest
 
 ISOLATED = 0.02  # of the rows, even if all are said to be normal
 REACH = 1.25  # times the contamination: the share of the rows that a row's neighbours make up
@@ -15,7 +15,7 @@ SAME = 1e-6  # rounding must not decide which of two rows is dropped
 
 def not_isolated(rows: Floats) -> Bools:
     """All the scaled `rows` but the 2% that are farthest from their tenth neighbour."""
-    return _all_but(neighbour_distances(rows, NEIGHBOUR)[:, -1], ISOLATED)
+    return _all_but(nearest(rows, NEIGHBOUR)[0][:, -1], ISOLATED)
 
 
 def not_suspect(rows: Floats, contamination: float) -> Bools:

@@ -27,16 +27,18 @@ LEVEL, STEEPNESS = 0.01, 2.0  # see `Views.aligned`
 LEAST_SPREAD = 1e-6
 
 
-def neighbour_distances(rows: Floats, count: int) -> Floats:
-    """Each row's distances to its `count` nearest others, or to as many as there are."""
+def nearest(rows: Floats, count: int) -> tuple[Floats, Ints]:
+    """Each row's distances to its `count` nearest others, or to all there are, and their places."""
     if len(rows) < 2:
-        return np.zeros((len(rows), 1))
-    return NearestNeighbors(n_neighbors=min(count, len(rows) - 1)).fit(rows).kneighbors()[0]
+        return np.zeros((len(rows), 1)), np.zeros((len(rows), 1), np.int64)
+    method = "kd_tree" if rows.shape[1] <= 5 else "brute"
+    search = NearestNeighbors(n_neighbors=min(count, len(rows) - 1), algorithm=method)
+    return search.fit(rows).kneighbors()
 
 
 def gamma_by_rule(rows: Floats, contamination: float = 0.0) -> float:
     """The local view's gamma. Under a hundred rows it goes by a nearer neighbour than the tenth."""
-    reach = np.median(neighbour_distances(rows, np.clip(len(rows) // 10, 1, NEIGHBOUR))[:, -1])
+    reach = np.median(nearest(rows, np.clip(len(rows) // 10, 1, NEIGHBOUR))[0][:, -1])
     return DECAY / float(reach**2 if reach > 1e-6 else 1.0) / (1 + WIDENING * contamination)
 
 

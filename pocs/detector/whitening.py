@@ -51,10 +51,10 @@ class Whitener:
 
     def times(self, rows: Floats, power: float) -> Floats:
         """`rows` times a power of (covariance + ridge × I)."""
+        from pocs.svm.compiled.products import product
+
         excess = (self.variances + self.ridge) ** power - self.ridge**power
-        # One product for each row, so that its rounding does not depend on the other rows.
-        along = np.ascontiguousarray(rows)[:, None] @ self.axes
-        return self.ridge**power * rows + ((along * excess) @ self.axes.T)[:, 0]
+        return self.ridge**power * rows + product(product(rows, self.axes) * excess, self.axes.T)
 
     def fill(self, Z: Floats) -> Floats:
         """Standardised rows, with each gap filled by linear prediction from the rest of its row.

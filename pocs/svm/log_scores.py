@@ -1,37 +1,41 @@
 """The logarithm of an RBF score, which stays informative where the score itself underflows."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
+import numba
 import numpy as np
-from numba.extending import register_jitable
 
 from pocs._checks import Bools, Floats
 from pocs.svm.compiled import compiled, helper
 from pocs.svm.compiled.arithmetic import expm1
-from pocs.svm.compiled.distances import padded
+from pocs.svm.compiled.products import in_fours, tiled, write_product
 
-ROWS, TILE = 16, 512  # so many rows meet so many centres while both are in the processor's cache
-PIECE = 4096  # rows between chances to notice Ctrl-C
+ROWS = 16  # that meet the centres together
+PIECE = 1024  # rows between chances to notice Ctrl-C
+WORTH_THREADS = 10**8  # multiplications
 
 
 def log_scores(centres: Floats, alpha: Floats, X: Floats) -> Floats:
     """log Σ αᵢ exp(-‖centresᵢ - x‖²) for each row x of `X`. A NaN in x adds nothing to a distance.
 
     It works from ‖c‖² - 2c·x + ‖x‖², so the centres should lie round the origin. A row's result
-    does not depend, even by rounding, on which other rows are scored with it.
+    does not depend, even by rounding, on which other rows are scored with it. Large jobs
+    use every core, unless NUMBA_NUM_THREADS says otherwise.
     """
-    wide, tiles = padded(centres), -(-len(centres) // TILE)
-    size = 16 * -(-len(centres) // (16 * tiles))
-    wide = np.vstack([wide, np.zeros((tiles * size - len(wide), wide.shape[1]))])
-    tiled = wide.reshape(tiles, size, -1).transpose(0, 2, 1).copy()
-    scores, heights = np.empty(len(X)), np.log(alpha) - (centres**2).sum(axis=1)
-    for start in range(0, len(X), PIECE):
-        piece = X[start : start + PIECE]
-        rows = padded(padded(piece.T).T)  # the rows go four at a time, too
+    tiles, heights = tiled(centres.T), np.log(alpha) - (centres**2).sum(axis=1)
+
+    def score(piece: Floats) -> Floats:
+        rows = in_fours(piece)
         gaps = np.isnan(rows)
         rows[gaps] = 0.0
-        scores[start : start + PIECE] = _log_scores(tiled, heights, rows, gaps)[: len(piece)]
-    return scores
+        return _log_scores(tiles, heights, rows, gaps)[: len(piece)]
+
+    pieces = np.array_split(X, 1 + len(X) // PIECE)
+    if len(pieces) == 1 or X.size * len(alpha) < WORTH_THREADS:
+        return np.concatenate([score(piece) for piece in pieces])
+    with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
+        return np.concatenate(list(pool.map(score, pieces)))
 
 
 @compiled
@@ -39,18 +43,9 @@ def _log_scores(tiles: Floats, heights: Floats, X: Floats, gaps: Bools) -> Float
     """The exponent of a centre c is its height, log α - ‖c‖², plus 2c·x - ‖x‖²."""
     count, width, size = tiles.shape
     scores, exponents = np.empty(len(X)), np.empty((ROWS, count * size))
-    products = np.empty((4, size))
     for first in range(0, len(X), ROWS):
-        rows = min(ROWS, len(X) - first)
-        for t in range(count):
-            for top in range(0, rows, 4):
-                products.fill(0.0)
-                _add_products(products, X[first + top : first + top + 4], tiles[t])
-                for i in range(4):
-                    out = exponents[top + i, t * size : (t + 1) * size]
-                    for k in range(size):
-                        out[k] = products[i, k]
-        for i in range(rows):
+        write_product(exponents, X[first : first + ROWS], tiles)
+        for i in range(min(ROWS, len(X) - first)):
             out, length = exponents[i], 0.0
             for j in range(width):
                 length += X[first + i, j] ** 2
@@ -60,23 +55,6 @@ def _log_scores(tiles: Floats, heights: Floats, X: Floats, gaps: Bools) -> Float
                             out[t * size + k] += tiles[t, j, k] ** 2 / 2
             scores[first + i] = _log_sum(heights, out) - length
     return scores
-
-
-@register_jitable(fastmath={"contract"})  # no sum is reordered, so all rows are treated alike
-def _add_products(out: Floats, X: Floats, columns: Floats) -> None:
-    """Four rows and four features in a pass, so that each value fetched is used four times."""
-    o0, o1, o2, o3 = out[0], out[1], out[2], out[3]
-    for j in range(0, len(columns), 4):
-        a0, b0, c0, d0 = X[0, j], X[0, j + 1], X[0, j + 2], X[0, j + 3]
-        a1, b1, c1, d1 = X[1, j], X[1, j + 1], X[1, j + 2], X[1, j + 3]
-        a2, b2, c2, d2 = X[2, j], X[2, j + 1], X[2, j + 2], X[2, j + 3]
-        a3, b3, c3, d3 = X[3, j], X[3, j + 1], X[3, j + 2], X[3, j + 3]
-        for k in range(len(o0)):
-            a, b, c, d = columns[j, k], columns[j + 1, k], columns[j + 2, k], columns[j + 3, k]
-            o0[k] = o0[k] + a * a0 + b * b0 + c * c0 + d * d0
-            o1[k] = o1[k] + a * a1 + b * b1 + c * c1 + d * d1
-            o2[k] = o2[k] + a * a2 + b * b2 + c * c2 + d * d2
-            o3[k] = o3[k] + a * a3 + b * b3 + c * c3 + d * d3
 
 
 @helper
