@@ -46,10 +46,6 @@ class Fit(Model):
             f"Fitted on {counted(len(data.normal), 'normal row')}{known}.",
             *self.account(most),
         ]
-        if idle := int((detector.held_out_scores_ > 0).sum()):
-            lines.append(
-                f"Rows that repeat exactly ({idle:,} of them) need no model, and count as normal."
-            )
         lines += [
             f"Chose gamma = {detector.gamma_:.3g} and nu = {detector.nu_:.3g}.",
             expectation(detector),
@@ -74,6 +70,11 @@ class Fit(Model):
             lines.append(f"  and {place}s {listed(list(data.left_out)[most:], 5 * most)}")
         if data.with_gaps:
             lines.append(f"--fill-gaps would keep {counted(data.with_gaps, 'row')} of those.")
+        if len(idle := data.lines[self.detector.held_out_scores_ > 0]):
+            lines.append(
+                f"Accepted {counted(len(idle), 'row')}, because they repeat exactly, as when "
+                f"idling: {place}s {listed(idle.tolist(), 5)}. Delete any that are a stuck logger."
+            )
         return lines
 
 

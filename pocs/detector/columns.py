@@ -1,5 +1,6 @@
 """A table's columns as numbers. A category gets a code, and then a 0/1 column for each level."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,10 +82,10 @@ class Columns:
 
 
 def level_name(value: Any) -> str:
-    """Levels are the same whatever their case and padding, and 1.0 is 1. A gap has no name."""
+    """Levels are alike whatever their case, padding or final full stop, and 1.0 is 1."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         value = int(value)
-    return " ".join(str(value).split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split()).rstrip(".")
 
 
 def _names(column: pd.Series) -> tuple[Ints, list[str]]:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pocs._checks import Floats
+from pocs._checks import Bools, Floats, Ints
 from pocs.detector import thresholds
 from pocs.detector.training import Training
 from pocs.detector.views import nearest
 
 MOST_COLUMNS = 5  # that one warning names
 MOST_REPLICATES, FEWEST_SAMPLES = 20, 10
-GAP, SUDDEN = 1.5, 4.0  # see `_replicates`
+GAP, SUDDEN, NOISE = 1.02, 1.4, 8.0  # see `_replicates`
 ADJACENT, OFTEN, FEWEST_IN_TIME = 3, 0.25, 100  # how often a row's nearest is within three of it
 
 
@@ -26,13 +26,11 @@ def too_few(independent: int, rate: float, grouped: bool = False) -> list[str]:
     ]
 
 
-def filler(training: Training, codes: Floats, names: Sequence[str]) -> list[str]:
-    """Name the values that were taken for a logger's codes."""
-    cells, codes = training.far.filler, codes[training.repeats.first[training.working]]
-    counts, rows = training.repeats.counts[training.working], len(training.repeats.copy_of)
+def filler(cells: Bools, codes: Floats, counts: Ints, names: Sequence[str]) -> list[str]:
+    """Name the `cells` of some rows, with so many copies each, that were taken for codes."""
     found = [
         f"{' and '.join(f'{value:g}' for value in np.unique(codes[cells[:, j], j]))} in "
-        f"{names[j]} ({counts[cells[:, j]].sum():,} of {rows:,} rows)"
+        f"{names[j]} ({counts[cells[:, j]].sum():,} of {counts.sum():,} rows)"
         for j in np.flatnonzero(cells.any(axis=0)).tolist()
     ]
     if not found:
@@ -65,15 +63,16 @@ def dependence(training: Training, consecutive: bool) -> list[str]:
 def _replicates(distances: Floats) -> list[str]:
     """Look for rows that come in tight bunches, as several measurements of one sample do.
 
-    Among independent rows in d dimensions, the distance to the k-th neighbour grows smoothly, as
-    k to the power 1/d. Among bunches of k, it leaps after neighbour k - 1.
+    Among independent rows in d dimensions, the logarithm of the distance grows by about 1/(kd)
+    from the k-th neighbour to the next. Among bunches of k + 1, it leaps there.
     """
     most = min(MOST_REPLICATES, len(distances) // FEWEST_SAMPLES)
-    reach = np.median(distances, axis=0).clip(min=1e-6)
-    growth, k = np.diff(np.log(reach)), np.arange(1, len(reach) + 1)
-    powers = growth / np.diff(np.log(k - 1 / 3))  # k - ⅓ is where the median falls
-    leap = int(growth[: most - 1].argmax())
-    if growth[leap] < np.log(GAP) or powers[leap] < SUDDEN * np.mean(powers[leap + 1 :]):
+    growth = np.median(np.diff(np.log(distances.clip(min=1e-6)), axis=1), axis=0)
+    powers = growth * np.arange(1, len(growth) + 1)
+    leap = int(powers[: most - 1].argmax())
+    usual = np.median(powers[leap + 1 : leap + 5])
+    noise = NOISE / np.sqrt(len(distances))
+    if usual < 1e-3 or growth[leap] < np.log(GAP) or powers[leap] < (SUDDEN + noise) * usual:
         return []
     return [
         f"the rows come in bunches of about {leap + 2} that are nearly alike, so they vouch for "

@@ -17,6 +17,7 @@ from pocs._checks import Bools, Floats, Ints, as_jobs, as_number, check_choice
 from pocs.detector import bandwidth_search, doubts, inputs, thresholds
 from pocs.detector.bandwidth_search import Trial
 from pocs.detector.columns import Columns
+from pocs.detector.far_values import FarValues
 from pocs.detector.folds import families, group_codes
 from pocs.detector.members import Member
 from pocs.detector.repeats import Memory, Repeats
@@ -141,7 +142,7 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
             self.columns_, codes, labels, self.contamination, consecutive, rng
         )
         trials = training.trials(self.columns_.expand(rng.permutation(known)), self.contamination)
-        _warn(doubts.filler(training, codes, inputs.column_names(self)))
+        _warn(doubts.filler(*training.filler(codes), inputs.column_names(self)))
         _warn(doubts.dependence(training, consecutive) if groups is None else [])
 
         with Parallel(as_jobs(self.n_jobs), prefer="threads") as pool:
@@ -239,6 +240,11 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         """
         codes = self._codes(X)
         labels, scores = group_codes(groups, len(codes)), self._scores(codes)[0]
+        (judged,) = np.nonzero(scores <= 0)  # by the SVMs, and not as states
+        filler = FarValues.find(codes[judged], self.columns_.is_category).filler
+        _warn(doubts.filler(filler, codes[judged], np.ones_like(judged), inputs.column_names(self)))
+        spoilt = filler.any(axis=1)
+        scores[judged[spoilt]] = self._scores(np.where(filler, np.nan, codes[judged])[spoilt])[0]
         repeats = Repeats.find(codes, self.columns_.is_category, grouped=groups is not None)
         independent = len(scores)
         if not repeats.by_chance:

@@ -19,7 +19,7 @@ from pocs._checks import Bools, Floats
 JUMP, LEAP = 5.001, 100.001
 FINE = 10  # distinct values. Among fewer, a mere jump is no surprise
 CODES = 3  # distinct values that filler may have
-LOWEST_READING = -99  # that is believed of all the columns at once
+LOWEST_READING = -99  # that is believed of most of a column, or of all the columns at once
 MODE_SHARE, ZERO_SHARE = 0.025, 0.05
 
 
@@ -37,6 +37,10 @@ class FarValues:
         far, filler, strays = np.zeros((3, *codes.shape), bool)
         for j in np.flatnonzero(~is_category):
             (rows,) = np.nonzero(~np.isnan(codes[:, j]))
+            if (idle := _idling(codes[rows, j])).any():
+                far[rows[idle], j] = True
+                filler[rows[idle], j] = _is_code(codes[rows[idle], j], codes[rows[~idle], j])
+                rows = rows[~idle]
             for beyond, leap in _shells(codes[rows, j]):
                 cells, values = rows[beyond], codes[rows[beyond], j]
                 distinct, share = np.unique(values), len(cells) / len(rows)
@@ -48,6 +52,32 @@ class FarValues:
                 elif share < MODE_SHARE:
                     strays[cells, j] = True
         return cls(far, filler, strays)
+
+
+def _idling(values: Floats) -> Bools:
+    """Which values are a narrow majority that lies far from a wider rest, if there is one.
+
+    A machine may be idle more often than it runs, but it is the running that needs a scale.
+    """
+    none, halves = np.zeros(len(values), bool), values / 2
+    if len(values) < 4 * FINE:
+        return none
+    middle = np.quantile(halves, 0.5, method="lower")
+    distances = np.sort(np.abs(halves - middle))[len(values) // 2 - 1 : -2 * FINE + 1]
+    if not len(jumps := np.flatnonzero(distances[1:] / JUMP > distances[:-1])):
+        return none
+    idle = np.abs(halves - middle) <= (narrow := distances[jumps[-1]])
+    centre = np.quantile(halves[~idle], 0.5, method="lower")
+    wide = np.quantile(np.abs(halves[~idle] - centre), 0.95)
+    apart = 1.001 * narrow < wide < abs(centre - middle) / JUMP
+    return idle if apart and len(np.unique(values[~idle])) >= FINE else none
+
+
+def _is_code(majority: Floats, rest: Floats) -> bool:
+    """Whether most of a column is filler. That takes more evidence than for a few rows."""
+    value, (low, high) = majority[0], np.quantile(rest / 2, [0.05, 0.95])
+    absurd = value <= LOWEST_READING or abs(value / 2 - low) / LEAP > high - low
+    return bool(value and absurd and (majority == value).all())
 
 
 def _shells(values: Floats) -> list[tuple[np.ndarray, bool]]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed
 
 from pocs._checks import Bools, Floats, Ints
@@ -91,7 +92,8 @@ class Training:
         plain = Standardised.of(replace(Scaler.fit(near), knee=KNEE), sound, measured)
         tamed = Standardised.of(Scaler.fit(near, Tails.fit(near)), sound, measured)
         if contamination:
-            local = trusted = trimming.not_suspect(plain.softened, contamination)
+            kinds = codes[sample][:, columns.is_category | (pd.DataFrame(codes).nunique() == 2)]
+            local = trusted = trimming.not_suspect(plain.softened, contamination, kinds)
         else:
             trusted, local = np.ones(len(sample), bool), trimming.not_isolated(plain.softened)
         rows, mended = columns.expand(codes), without(far.filler)
@@ -105,6 +107,11 @@ class Training:
     def local_rows(self) -> Floats:
         """What the local view learns from, as it sees them."""
         return self.plain.softened[self.local]
+
+    def filler(self, codes: Floats) -> tuple[Bools, Floats, Ints]:
+        """The working rows' filler, their codes among all the table's, and their counts."""
+        repeats = self.repeats
+        return self.far.filler, codes[repeats.first[self.working]], repeats.counts[self.working]
 
     def trials(self, outliers: Floats, contamination: float) -> list[bandwidth_search.Trial]:
         """The folds as a search needs them, or none if they cannot support one."""

@@ -1,6 +1,7 @@
 """Keeping suspect rows from a model. Should an outlier be among them, it would shelter its kind."""
 
 import numpy as np
+import pandas as pd
 from scipy.spatial.distance import cdist
 
 from pocs._checks import Bools, Floats
@@ -18,18 +19,28 @@ def not_isolated(rows: Floats) -> Bools:
     return _all_but(nearest(rows, NEIGHBOUR)[0][:, -1], ISOLATED)
 
 
-def not_suspect(rows: Floats, contamination: float) -> Bools:
+def not_suspect(rows: Floats, contamination: float, kinds: Floats) -> Bools:
     """The scaled `rows`, which are in random order, less those that may be outliers.
 
     Outliers that lie together are not isolated. So a row is judged by how far it must go to find
     more neighbours than there are outliers. That ranking is rough, and more rows are dropped than
     are thought to be outliers.
+
+    A row is not suspect merely for being of a less common kind. `kinds` has the columns that say
+    which: categories and booleans. A row's distance counts relative to what is usual for its kind.
     """
     others = rows[:YARDSTICK_ROWS]
     k = min(len(others) - 1, max(NEIGHBOUR, round(REACH * contamination * len(others))))
     pieces = np.array_split(rows, 1 + len(rows) // 500)
-    reach = [np.partition(cdist(piece, others), k, axis=1)[:, k] for piece in pieces]
-    return _all_but(np.concatenate(reach), np.clip(MARGIN * contamination, ISOLATED, MOST))
+    parts = [np.partition(cdist(piece, others), k, axis=1)[:, k] for piece in pieces]
+    reach, usual = np.concatenate(parts), np.zeros(len(rows))
+    for kind in kinds.T:
+        alike = pd.Series(reach).groupby(kind, dropna=False)
+        usual = np.maximum(
+            usual, alike.transform("median") * (alike.transform("size") >= NEIGHBOUR)
+        )
+    relative = reach / np.maximum(usual, max(SAME, float(np.median(reach))))
+    return _all_but(relative, np.clip(MARGIN * contamination, ISOLATED, MOST))
 
 
 def _all_but(oddness: Floats, share: float) -> Bools:

@@ -28,6 +28,14 @@ def test_the_odd_rows_of_one_file(pocs, readings):
     assert in_python.index.tolist() == table["time"][[40, 7]].tolist()
 
 
+def test_odd_names_the_rows_that_it_accepts_for_repeating(pocs, readings):
+    readings.loc[[*range(100), *[100] * 20]].assign(time=readings["time"].array).to_csv("stuck.csv")
+    assert (
+        "Accepted 20 rows, because they repeat exactly"
+        in pocs("odd stuck.csv --ignore", "column 1")[2]
+    )
+
+
 def test_scoring_the_training_file_says_so(pocs, readings):
     like(readings, 50, 1).to_csv("new.csv")
     assert "fitted on" in pocs("score log.pocs log.csv")[2]

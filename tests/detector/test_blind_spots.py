@@ -54,7 +54,8 @@ def test_a_valve_that_is_sometimes_shut(rng):
 
 
 @pytest.mark.parametrize(
-    ("value", "count"), [(-9999, 1), (-9999, 3), (-9999, 25), (-9999, 200), (65535, 10), (0, 4)]
+    ("value", "count"),
+    [(-9999, 1), (-9999, 3), (-9999, 25), (-9999, 200), (-9999, 350), (65535, 10), (0, 4)],
 )
 def test_filler_blinds_no_sensor(rng, value, count):
     X, fresh = rng.normal(50, 1, (2, 500, 5))
@@ -64,6 +65,23 @@ def test_filler_blinds_no_sensor(rng, value, count):
     assert alarms(detector, with_column(fresh, 3, 58)) > 0.95
     assert alarms(detector, with_column(fresh, 3, value)) == 1 and alarms(detector, fresh) < 0.05
     assert set(np.argsort(detector.held_out_scores_)[:count]) == set(range(count))
+
+
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_a_motor_that_is_mostly_idle(rng, noise):
+    X, fresh = rng.normal(50, 1, (2, 800, 4))
+    X[:, 0] = np.where(rng.random(800) < 0.65, rng.normal(0, noise, 800), rng.normal(1500, 5, 800))
+    detector = OneClassDetector(0.01).fit(X)
+    assert [alarms(detector, with_column(fresh, 0, v)) > 0.95 for v in (750, 1400, 1600)] == [1] * 3
+    assert [alarms(detector, with_column(fresh, 0, v)) < 0.06 for v in (0, 1500)] == [1] * 2
+
+
+def test_filler_does_not_blind_a_recalibration(rng):
+    X, recent, fresh = rng.normal(50, 1, (3, 500, 5))
+    recent[:15, 0] = -9999
+    with pytest.warns(CalibrationWarning, match=r"-9999 in column 0 \(15 of 500 rows"):
+        detector = OneClassDetector(0.01).fit(X).recalibrated(recent)
+    assert alarms(detector, with_column(fresh, 1, 60)) == 1 and alarms(detector, fresh) < 0.04
 
 
 def test_whole_rows_of_filler_are_not_a_state(rng):
@@ -93,7 +111,9 @@ def test_a_spike_in_one_of_many_columns(rng):
     assert np.mean(detector.contributions(faults).argmax(axis=1) == 11) > 0.95
 
 
-@pytest.mark.parametrize(("times", "noise", "columns"), [(3, 0.01, 5), (2, 0.1, 8), (5, 0.05, 20)])
+@pytest.mark.parametrize(
+    ("times", "noise", "columns"), [(3, 0.01, 5), (2, 0.1, 8), (5, 0.05, 20), (5, 0.35, 8)]
+)
 def test_repeated_measurements(rng, times, noise, columns):
     samples = rng.permutation(np.repeat(np.arange(100), times))
     X = rng.normal(size=(100, columns))[samples] + noise * rng.normal(size=(len(samples), columns))
@@ -116,6 +136,7 @@ def test_plain_rows_raise_no_warning(rng):
         rng.normal(size=(300, 1)),
         rng.lognormal(0, 1.5, (500, 4)),
         rng.poisson(3, (400, 3)),
+        payments(rng, 1500).assign(hour=rng.integers(7, 22, 1500), items=rng.poisson(1, 1500)),
         rng.normal(20, 2, (400, 2)).round(1),
         clusters + rng.normal(size=clusters.shape),
     ):
@@ -153,7 +174,9 @@ def test_every_spelling_of_a_table_gives_the_same_scores(rng):
     for dtypes in ({"kind": "category"}, {"kind": object, "online": object}, {"amount": "Float64"}):
         other = OneClassDetector().fit(table.astype(dtypes))
         assert_array_equal(other.score_samples(fresh.astype(dtypes)), expected)
-    shouted = fresh.assign(kind=" " + fresh["kind"].str.upper(), online=fresh["online"].astype(int))
+    shouted = fresh.assign(
+        kind=" " + fresh["kind"].str.upper() + ".", online=fresh["online"].astype(int)
+    )
     assert_array_equal(detector.score_samples(shouted), expected)
 
 
@@ -224,6 +247,16 @@ def test_one_dirty_file(rng):
     assert set(np.flatnonzero(labels < 0)) == set(np.argsort(detector.held_out_scores_)[:100])
     assert detector.recognises(X).all() and not detector.recognises(X + 1e-9).any()
     assert np.mean(np.isin(detector.contributions(X[:100]).argmax(axis=1), [0, 1])) > 0.9
+
+
+@pytest.mark.parametrize("levels", [["usual", "rare"], [False, True], [0.0, 1.0]])
+def test_a_minority_kind_is_not_taken_for_the_contamination(rng, levels):
+    table = pd.DataFrame(rng.normal(50, 1, (1000, 3)), columns=["a", "b", "c"])
+    table["kind"], table.loc[0, "a"] = rng.choice(levels, 1000, p=[0.94, 0.06]), 62
+    detector = OneClassDetector(0.01, contamination=0.05).fit(table)
+    assert detector.held_out_scores_.argmin() == 0
+    assert alarms(detector, table.assign(a=60.0)) == 1
+    assert alarms(detector, table[["a", "b", "c"]].div(1.0001).assign(kind=levels[1])) < 0.5
 
 
 def test_contamination_protects_the_threshold(rng):
