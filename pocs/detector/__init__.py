@@ -5,7 +5,8 @@ of a table become numbers. Its `repeats` and its `far_values` are set apart, and
 `scaling`. After some `trimming`, two SVMs are fitted: the `views`, which are made of `members`. The
 second sees the rows through a `whitening`. A rule chooses γ, unless known outliers let
 `bandwidth_search` and `feature_weights` do better. Fitting again without each of the `folds` gives
-the held-out scores, which set the `thresholds`. `doubts` says when they should not be trusted.
+the held-out scores, which set the `thresholds`. `doubts` says when they should not be trusted,
+and `recalibration` replaces them with the scores of recent rows.
 """
 
 from pocs.detector.estimator import CalibrationWarning, OneClassDetector

@@ -70,9 +70,11 @@ def _replicates(distances: Floats) -> list[str]:
     growth = np.median(np.diff(np.log(distances.clip(min=1e-6)), axis=1), axis=0)
     powers = growth * np.arange(1, len(growth) + 1)
     leap = int(powers[: most - 1].argmax())
-    usual = np.median(powers[leap + 1 : leap + 5])
+    later = powers[leap + 1 : leap + 5]
+    if later.min() < 1e-3:  # equal distances, as on a lattice of whole numbers, make leaps too
+        return []
     noise = NOISE / np.sqrt(len(distances))
-    if usual < 1e-3 or growth[leap] < np.log(GAP) or powers[leap] < (SUDDEN + noise) * usual:
+    if growth[leap] < np.log(GAP) or powers[leap] < (SUDDEN + noise) * np.median(later):
         return []
     return [
         f"the rows come in bunches of about {leap + 2} that are nearly alike, so they vouch for "

@@ -14,13 +14,12 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from pocs._checks import Bools, Floats, Ints, as_jobs, as_number, check_choice
-from pocs.detector import bandwidth_search, doubts, inputs, thresholds
+from pocs.detector import bandwidth_search, doubts, inputs, recalibration, thresholds
 from pocs.detector.bandwidth_search import Trial
 from pocs.detector.columns import Columns
-from pocs.detector.far_values import FarValues
-from pocs.detector.folds import families, group_codes
+from pocs.detector.folds import group_codes
 from pocs.detector.members import Member
-from pocs.detector.repeats import Memory, Repeats
+from pocs.detector.repeats import Memory
 from pocs.detector.training import Training, share_of
 from pocs.detector.views import Averaged, Views
 from pocs.search import Result, SearchInterrupted
@@ -238,23 +237,13 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         The SVMs stay as they are. If the rows are new to it, and independent, its rate is no longer
         approximate: this is split conformal prediction.
         """
-        codes = self._codes(X)
-        labels, scores = group_codes(groups, len(codes)), self._scores(codes)[0]
-        (judged,) = np.nonzero(scores <= 0)  # by the SVMs, and not as states
-        filler = FarValues.find(codes[judged], self.columns_.is_category).filler
-        _warn(doubts.filler(filler, codes[judged], np.ones_like(judged), inputs.column_names(self)))
-        spoilt = filler.any(axis=1)
-        scores[judged[spoilt]] = self._scores(np.where(filler, np.nan, codes[judged])[spoilt])[0]
-        repeats = Repeats.find(codes, self.columns_.is_category, grouped=groups is not None)
-        independent = len(scores)
-        if not repeats.by_chance:
-            working = scores <= 0
-            if not working.any():
-                raise ValueError("every row is in a state that is always accepted, such as idling")
-            family = families(repeats.copy_of[working], None if labels is None else labels[working])
-            scores, independent = scores[repeats.first[working[repeats.first]]], family.max() + 1
-        other = copy.copy(self)
-        other._set_reference(np.sort(scores), int(independent), set_aside=0.0)
+        codes, is_category, other = self._codes(X), self.columns_.is_category, copy.copy(self)
+        scores, warned = recalibration.scores_without_filler(
+            codes, is_category, lambda rows: self._scores(rows)[0], inputs.column_names(self)
+        )
+        labels = group_codes(groups, len(codes))
+        other._set_reference(*recalibration.reference(codes, is_category, scores, labels), 0.0)
+        _warn(warned)
         _warn(doubts.too_few(other.n_independent_, self.false_alarm_rate, groups is not None))
         return other
 
@@ -351,11 +340,8 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         units[0] = rule
         weights = self.columns_.gather(gammas[None])[0] / np.bincount(self.columns_.owners)
 
-        self.views_, self._memory, self.held_out_scores_ = (
-            fitted.views,
-            fitted.memory,
-            fitted.held_out,
-        )
+        self.views_, self._memory = fitted.views, fitted.memory
+        self.held_out_scores_ = fitted.held_out
         self.gamma_, self.nu_ = float(found.x[0] * rule), float(found.x[1])
         self.feature_weights_ = weights / weights.mean()
         self.history_ = replace(found.history, positions=found.history.positions * units)
@@ -363,11 +349,8 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         self._set_reference(fitted.reference, fitted.independent, float(self.contamination))
 
     def _set_reference(self, scores: Floats, independent: int, set_aside: float) -> None:
-        self.reference_scores_, self.n_independent_, self._set_aside = (
-            scores,
-            independent,
-            set_aside,
-        )
+        self.reference_scores_, self.n_independent_ = scores, independent
+        self._set_aside = set_aside
         self.offset_ = thresholds.threshold(scores, self.false_alarm_rate)
 
 

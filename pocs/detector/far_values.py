@@ -39,7 +39,8 @@ class FarValues:
             (rows,) = np.nonzero(~np.isnan(codes[:, j]))
             if (idle := _idling(codes[rows, j])).any():
                 far[rows[idle], j] = True
-                filler[rows[idle], j] = _is_code(codes[rows[idle], j], codes[rows[~idle], j])
+                # So common a value must be accepted, unless it is plainly no reading.
+                filler[rows[idle], j] = all_filler(codes[rows[idle], j][None])[0]
                 rows = rows[~idle]
             for beyond, leap in _shells(codes[rows, j]):
                 cells, values = rows[beyond], codes[rows[beyond], j]
@@ -71,13 +72,6 @@ def _idling(values: Floats) -> Bools:
     wide = np.quantile(np.abs(halves[~idle] - centre), 0.95)
     apart = 1.001 * narrow < wide < abs(centre - middle) / JUMP
     return idle if apart and len(np.unique(values[~idle])) >= FINE else none
-
-
-def _is_code(majority: Floats, rest: Floats) -> bool:
-    """Whether most of a column is filler. That takes more evidence than for a few rows."""
-    value, (low, high) = majority[0], np.quantile(rest / 2, [0.05, 0.95])
-    absurd = value <= LOWEST_READING or abs(value / 2 - low) / LEAP > high - low
-    return bool(value and absurd and (majority == value).all())
 
 
 def _shells(values: Floats) -> list[tuple[np.ndarray, bool]]:

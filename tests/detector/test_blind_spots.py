@@ -76,6 +76,12 @@ def test_a_motor_that_is_mostly_idle(rng, noise):
     assert [alarms(detector, with_column(fresh, 0, v)) < 0.06 for v in (0, 1500)] == [1] * 2
 
 
+def test_a_code_that_most_rows_hold_is_accepted(rng):
+    X = rng.normal(size=(2000, 3))
+    X[:, 0] = np.where(rng.random(2000) < 0.9, 999, rng.normal(6, 1, 2000))  # 999 means "never"
+    assert alarms(OneClassDetector().fit(X[:1000]), X[1000:]) < 0.08
+
+
 def test_filler_does_not_blind_a_recalibration(rng):
     X, recent, fresh = rng.normal(50, 1, (3, 500, 5))
     recent[:15, 0] = -9999
