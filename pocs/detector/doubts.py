@@ -52,11 +52,12 @@ def dependence(training: Training, consecutive: bool) -> list[str]:
     in_order = np.mean(apart <= ADJACENT) >= OFTEN
     if in_order and consecutive:
         return []
-    if (bunches := _replicates(distances)) or not in_order or len(apart) < FEWEST_IN_TIME:
-        return bunches
+    if not in_order or len(apart) < FEWEST_IN_TIME:
+        return _replicates(distances)
     return [
         "rows are most like those just before or after them (autocorrelated), so random folds "
-        "understate the false alarms; if the rows are in time order, use folds='consecutive'"
+        "understate the false alarms; for rows in time order use folds='consecutive', and for "
+        "repeated measurements use groups="
     ]
 
 
@@ -71,7 +72,7 @@ def _replicates(distances: Floats) -> list[str]:
     powers = growth * np.arange(1, len(growth) + 1)
     leap = int(powers[: most - 1].argmax())
     later = powers[leap + 1 : leap + 5]
-    if later.min() < 1e-3:  # equal distances, as on a lattice of whole numbers, make leaps too
+    if powers[: leap + 5].min() < 1e-3:  # equal distances, as among whole numbers, make leaps too
         return []
     noise = NOISE / np.sqrt(len(distances))
     if growth[leap] < np.log(GAP) or powers[leap] < (SUDDEN + noise) * np.median(later):

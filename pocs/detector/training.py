@@ -136,16 +136,18 @@ class Training:
         self, gammas: Floats, nu: float, pool: Parallel
     ) -> tuple[Floats, Floats]:
         """Both views' log scores of `rows`, and of `mended`, from models that never saw them."""
-        scores, mended = np.empty((2, len(self.rows), 2))
+        folds = range(self.folds.max() + 1)
+        parts = pool(delayed(self._hold_out)(gammas, nu, fold) for fold in folds)
+        both = np.empty((2, len(self.rows), 2))
+        both[:, np.argsort(self.folds, kind="stable")] = np.concatenate(parts, axis=1)
+        return both[0], both[1]
 
-        def hold_out(fold: int) -> None:
-            views, own = self.fit_views(gammas, nu, fold), self.folds == fold
-            scores[own] = mended[own] = views.log_scores(self.rows[own])
-            own &= self.far.filler.any(axis=1)
-            mended[own] = views.log_scores(self.mended[own])
-
-        pool(delayed(hold_out)(fold) for fold in range(self.folds.max() + 1))
-        return scores, mended
+    def _hold_out(self, gammas: Floats, nu: float, fold: int) -> Floats:
+        views, own = self.fit_views(gammas, nu, fold), self.folds == fold
+        both = np.array([views.log_scores(self.rows[own])] * 2)
+        spoilt = self.far.filler[own].any(axis=1)
+        both[1, spoilt] = views.log_scores(self.mended[own][spoilt])
+        return both
 
     def finish(self, gammas: Floats, nu: float, contamination: float, pool: Parallel) -> "Fitted":
         """Fit the model, and score every row as if it were new."""

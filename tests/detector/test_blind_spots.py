@@ -144,6 +144,7 @@ def test_plain_rows_raise_no_warning(rng):
         rng.poisson(3, (400, 3)),
         payments(rng, 1500).assign(hour=rng.integers(7, 22, 1500), items=rng.poisson(1, 1500)),
         rng.normal(20, 2, (400, 2)).round(1),
+        rng.normal(20, 3, (120, 2)).round(),
         clusters + rng.normal(size=clusters.shape),
     ):
         with warnings.catch_warnings(action="error"):
