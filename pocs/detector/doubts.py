@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from pocs._checks import Bools, Floats, Ints
 from pocs.detector import thresholds
@@ -11,7 +12,7 @@ from pocs.detector.views import nearest
 
 MOST_COLUMNS = 5  # that one warning names
 MOST_REPLICATES, FEWEST_SAMPLES = 20, 10
-GAP, SUDDEN, NOISE = 1.02, 1.4, 8.0  # see `_replicates`
+GAP, GULF, SUDDEN, NOISE = 1.02, 2.5, 1.4, 8.0  # see `_replicates`
 ADJACENT, OFTEN, FEWEST_IN_TIME = 3, 0.25, 100  # how often a row's nearest is within three of it
 
 
@@ -53,7 +54,8 @@ def dependence(training: Training, consecutive: bool) -> list[str]:
     if in_order and consecutive:
         return []
     if not in_order or len(apart) < FEWEST_IN_TIME:
-        return _replicates(distances)
+        values = pd.DataFrame(training.rows[training.sample]).nunique().max()
+        return _replicates(distances, coarse=values <= len(distances) / 4)
     return [
         "rows are most like those just before or after them (autocorrelated), so random folds "
         "understate the false alarms; for rows in time order use folds='consecutive', and for "
@@ -61,21 +63,23 @@ def dependence(training: Training, consecutive: bool) -> list[str]:
     ]
 
 
-def _replicates(distances: Floats) -> list[str]:
+def _replicates(distances: Floats, coarse: bool) -> list[str]:
     """Look for rows that come in tight bunches, as several measurements of one sample do.
 
     Among independent rows in d dimensions, the logarithm of the distance grows by about 1/(kd)
-    from the k-th neighbour to the next. Among bunches of k + 1, it leaps there.
+    from the k-th neighbour to the next. Among bunches of k + 1, it leaps there. Rows are `coarse`
+    if every column has few values.
     """
     most = min(MOST_REPLICATES, len(distances) // FEWEST_SAMPLES)
     growth = np.median(np.diff(np.log(distances.clip(min=1e-6)), axis=1), axis=0)
     powers = growth * np.arange(1, len(growth) + 1)
     leap = int(powers[: most - 1].argmax())
-    later = powers[leap + 1 : leap + 5]
-    if powers[: leap + 5].min() < 1e-3:  # equal distances, as among whole numbers, make leaps too
-        return []
-    noise = NOISE / np.sqrt(len(distances))
-    if growth[leap] < np.log(GAP) or powers[leap] < (SUDDEN + noise) * np.median(later):
+    usual = float(np.median(powers[leap + 1 : leap + 5]))
+    sudden = (
+        growth[leap] > np.log(GAP)
+        and powers[leap] > (SUDDEN + NOISE / len(distances) ** 0.5) * usual
+    )
+    if not sudden or (coarse and growth[leap] < np.log(GULF)):  # a lattice has small leaps too
         return []
     return [
         f"the rows come in bunches of about {leap + 2} that are nearly alike, so they vouch for "

@@ -118,7 +118,8 @@ def test_a_spike_in_one_of_many_columns(rng):
 
 
 @pytest.mark.parametrize(
-    ("times", "noise", "columns"), [(3, 0.01, 5), (2, 0.1, 8), (5, 0.05, 20), (5, 0.35, 8)]
+    ("times", "noise", "columns"),
+    [(3, 1e-5, 5), (3, 0.01, 5), (2, 0.1, 8), (5, 0.05, 20), (5, 0.35, 8)],
 )
 def test_repeated_measurements(rng, times, noise, columns):
     samples = rng.permutation(np.repeat(np.arange(100), times))
