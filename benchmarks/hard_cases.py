@@ -11,10 +11,11 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn.covariance import EmpiricalCovariance
 
 import pocs
-from benchmarks.rivals import neighbours
+from benchmarks.rivals import Scorer, neighbours, svm_log_score
 from benchmarks.timing import median, report
 from pocs._checks import Floats
 from pocs.datasets.splits import standardiser
@@ -56,6 +57,7 @@ def plant(runs: dict[str, Floats]) -> None:
         for name, score in (
             ("Mahalanobis", mahalanobis),
             ("5-NN", lambda rows, X: neighbours(rows)(X)),
+            ("8 × scale", lambda rows, X: svm_log_score(rows, 8, 0.1)(X)),
         ):
             held = [score(np.delete(train, own, 0), train[own]) for own in np.split(order, 5)]
             results[name] = (
@@ -81,14 +83,14 @@ def many_rows(sets: dict[tuple[str, int], tuple[Floats, Floats]]) -> None:
             shuffled = np.random.default_rng(seed).permutation(normal)
             parts = shuffled[:count], shuffled[count : count + 2000], outliers
             train, *tests = map(standardiser(parts[0]), parts)
-            scorers = (
-                pocs.OneClassDetector(random_state=seed).fit(train).score_samples,
-                neighbours(train),
-            )
-            aucs.append([auc(*map(score, tests)) for score in scorers])
-        (ours, theirs), lead = np.mean(aucs, axis=0), -np.diff(aucs)
-        error = float(lead.std(ddof=1) / np.sqrt(len(lead)))
-        rows[name, count] = {"pocs": ours, "5-NN": theirs, "lead": ours - theirs, "±": error}
+            detector = pocs.OneClassDetector(random_state=seed).fit(train)
+            scorers: dict[str, Scorer] = {"pocs": detector.score_samples, "5-NN": neighbours(train)}
+            scorers["8 × scale"] = svm_log_score(train, 8, 0.1)
+            aucs.append({method: auc(*map(score, tests)) for method, score in scorers.items()})
+        table = pd.DataFrame(aucs)
+        for method, column in table.items():
+            lead = table["pocs"] - column
+            rows[name, count, method] = {"AUC": column.mean(), "lead": lead.mean(), "±": lead.sem()}
     report(many_rows.__doc__, rows)
 
 
