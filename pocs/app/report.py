@@ -1,52 +1,29 @@
 """A fit's report: one HTML page, with no script and nothing to fetch."""
 
-from collections.abc import Iterable, Sequence
-from html import escape
-from importlib import resources
 from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.figure import Figure
 
 import pocs
 from pocs._checks import Floats
-from pocs.app import diagnostics, report_figures
+from pocs.app import diagnostics, page, report_figures
 from pocs.app.fitting import Fit
 from pocs.app.outputs import PathLike, check_outputs, replacing
 from pocs.app.wording import counted, percent
 from pocs.detector.bandwidth_search import MAX_JUDGE_ROWS
 from pocs.metrics import auc
-from pocs.viz.display import encode, render
 from pocs.viz.style import use_style
 
 MOST_ROWS = 1000
-PAGE = """\
-<!doctype html>
-<html lang="en-GB">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<style>{style}</style>
-</head>
-<body>
-<main>
-<h1>{title}</h1>
-{sections}
-</main>
-<footer>{footer}</footer>
-</body>
-</html>
-"""
 
 
 def write_report(fit: Fit, path: PathLike) -> None:
     """Write the report on a result of `fit_table`."""
-    page = report_html(fit)
+    html = report_html(fit)
     check_outputs([path], [fit.table.path])
     with replacing(path) as file:
-        file.write(page)
+        file.write(html)
 
 
 def report_html(fit: Fit) -> str:
@@ -59,12 +36,8 @@ def report_html(fit: Fit) -> str:
         use_style()
         sections = [_rate(fit), _warnings(fit), _scores(fit, outliers), _roc(fit, outliers)]
         sections += [_search(fit), _data(fit)]
-    return PAGE.format(
-        title=escape(f"A detector for {Path(fit.table.name).name}"),
-        style=resources.files("pocs.app").joinpath("report.css").read_text("utf-8"),
-        sections="\n".join(filter(None, sections)),
-        footer=f"POCS {pocs.__version__}, seed {detector.random_state}, {detector.folds} folds.",
-    )
+    footer = f"POCS {pocs.__version__}, seed {detector.random_state}, {detector.folds} folds."
+    return page.document(f"A detector for {Path(fit.table.name).name}", sections, footer)
 
 
 def _rate(fit: Fit) -> str:
@@ -80,12 +53,12 @@ def _rate(fit: Fit) -> str:
 
 def _warnings(fit: Fit) -> str:
     doubts = [*fit.warnings, *diagnostics.of_search(fit.detector)]
-    items = _list(f"{doubt[0].upper()}{doubt[1:]}." for doubt in doubts)
+    items = page.bullets(f"{doubt[0].upper()}{doubt[1:]}." for doubt in doubts)
     return f'<section class="warnings"><h2>Warnings</h2>{items}</section>' if doubts else ""
 
 
 def _scores(fit: Fit, outliers: Floats) -> str:
-    return "<h2>Scores and threshold</h2>" + _figure(
+    return "<h2>Scores and threshold</h2>" + page.figure(
         report_figures.scores_figure(fit.detector, outliers),
         "A histogram of scores, with the threshold as a dashed line.",
         f"A row raises an alarm if it scores below {fit.detector.offset_:.4g}. "
@@ -101,7 +74,7 @@ def _roc(fit: Fit, outliers: Floats) -> str:
         )
     caught = int((outliers < fit.detector.offset_).sum())
     which = "These same" if len(outliers) <= MAX_JUDGE_ROWS else f"{MAX_JUDGE_ROWS} of these same"
-    return "<h2>Detection (ROC)</h2>" + _figure(
+    return "<h2>Detection (ROC)</h2>" + page.figure(
         report_figures.roc_figure(fit.detector, outliers),
         "The ROC curve: outliers detected against false alarms.",
         f"The threshold catches {caught:,} of {counted(len(outliers), 'known outlier')}, and the "
@@ -118,7 +91,7 @@ def _search(fit: Fit) -> str:
             "<h2>The kernel</h2><p>With no known outliers to search by, the distances between "
             f"neighbouring rows set λ = {detector.gamma_:.3g}, and ν is {detector.nu_:.3g}.</p>"
         )
-    return "<h2>The search</h2>" + _figure(
+    return "<h2>The search</h2>" + page.figure(
         report_figures.search_figure(detector),
         "The candidates in the plane of gamma and nu, with a star on the chosen one.",
         f"A swarm tried {len(detector.history_):,} candidates within the dotted bounds, and chose "
@@ -134,32 +107,15 @@ def _data(fit: Fit) -> str:
         uses[name] = "Used" if np.allclose(weights, 1) else f"Used, with weight {weight:.2g}"
     parts = [
         "<h2>Columns and rows</h2>",
-        _table(("Column", "Use"), ((name, uses[name]) for name in fit.columns)),
+        page.table(("Column", "Use"), ((name, uses[name]) for name in fit.columns)),
         f"<p>Used {counted(len(data.normal), 'normal row')} and "
         f"{counted(len(data.outliers), 'known outlier')}, and left out "
         f"{counted(len(data.left_out), 'row')}.</p>",
     ]
     if data.left_out:
         heads = fit.table.records.place.capitalize(), "Why it was left out"
-        parts.append(_table(heads, list(data.left_out.items())[:MOST_ROWS]))
+        parts.append(page.table(heads, list(data.left_out.items())[:MOST_ROWS]))
     notes = list(data.notes)
     if len(data.left_out) > MOST_ROWS:
         notes.insert(0, f"Only the first {MOST_ROWS:,} are listed.")
-    return "\n".join([*parts, _list(notes)])
-
-
-def _figure(figure: Figure, alt: str, caption: str) -> str:
-    source = "data:image/png;base64," + encode(render(figure, dpi=200), "png")
-    image = f'<img src="{source}" alt="{escape(alt)}">'
-    return f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>"
-
-
-def _list(items: Iterable[str]) -> str:
-    body = "".join(f"<li>{escape(item)}</li>" for item in items)
-    return f"<ul>{body}</ul>" if body else ""
-
-
-def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = ["".join(f'<th scope="col">{head}</th>' for head in heads)]
-    lines += ["".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows]
-    return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+    return "\n".join([*parts, page.bullets(notes)])
