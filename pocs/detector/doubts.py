@@ -1,6 +1,7 @@
 """What about a detector's training rows should be said aloud, each with what to do about it."""
 
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context
 
 import numpy as np
 import pandas as pd
@@ -20,10 +21,12 @@ def too_few(independent: int, rate: float, grouped: bool = False) -> list[str]:
     """A rate of 1 in n needs about n rows."""
     if independent >= (needed := thresholds.rows_needed(rate)):
         return []
+    least = float(Context(2, ROUND_CEILING).divide(1, independent + 1))  # up, so that it is enough
     return [
         f"too few rows for a false-alarm rate of {rate:g}: it needs {needed:,} "
         f"{'groups' if grouped else 'distinct rows'}, and X has {independent:,}. New rows may "
-        f"raise alarms at a rate of about {1 / (independent + 1):.2g}"
+        f"raise alarms at a rate of about {1 / (independent + 1):.2g}; collect more, or ask for "
+        f"a rate of {least:g} or above"
     ]
 
 
@@ -58,8 +61,8 @@ def dependence(training: Training, consecutive: bool) -> list[str]:
         return _replicates(distances, coarse=values <= len(distances) / 4)
     return [
         "rows are most like those just before or after them (autocorrelated), so random folds "
-        "understate the false alarms; for rows in time order use folds='consecutive', and for "
-        "repeated measurements use groups="
+        "understate the false alarms; for rows in time order use pocs.Monitor, or failing that "
+        "folds='consecutive', and for repeated measurements use groups="
     ]
 
 

@@ -320,8 +320,8 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         if self.per_feature and not enough:
             message = (
                 f"per_feature=True needs {MIN_PER_FEATURE_OUTLIERS} known outliers and "
-                f"{MIN_PER_FEATURE_ROWS} distinct normal rows, but got {outliers} and {rows}; "
-                "using one width for all columns"
+                f"{MIN_PER_FEATURE_ROWS} distinct normal rows, but got {outliers} and {rows}, "
+                "so all columns share one width; supply more, or leave out per_feature=True"
             )
             _warn([message])
         return bool(self.per_feature) and enough
