@@ -2,9 +2,13 @@
 
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from pocs._checks import Floats
 from pocs.app import diagnostics
 from pocs.app.model import Model, name_columns
 from pocs.app.tables.table import Source, Table, read_table
@@ -26,7 +30,7 @@ class Fit(Model):
     training : UsableData
         The rows and columns that were used, and why the others were not.
     warnings : tuple of str
-        Reasons to doubt the false-alarm rate.
+        Reasons to doubt the model. Each ends with what to do.
     """
 
     table: Table = field(repr=False)
@@ -37,6 +41,17 @@ class Fit(Model):
     def rate_interval(self) -> tuple[float, float, float]:
         """The false-alarm rate to expect, in an approximate interval: (low, expected, high)."""
         return self.detector.rate_interval()
+
+    @cached_property
+    def outlier_scores(self) -> Floats:
+        """The score of each known outlier."""
+        known = self.training.outliers
+        return self.detector.score_samples(self.rows(known)) if len(known) else np.empty(0)
+
+    @property
+    def caught(self) -> int:
+        """How many of the known outliers raise an alarm."""
+        return int((self.outlier_scores < self.detector.offset_).sum())
 
     def summary(self, most: int = 20) -> str:
         """What was used and left out, and why. It names at most `most` features and rows."""
@@ -52,6 +67,10 @@ class Fit(Model):
         ]
         if detector.folds == "consecutive":
             lines.append("Rows in time order can drift past that: check it on a later stretch.")
+        if known:
+            lines.append(
+                f"Caught {self.caught:,} of {counted(len(data.outliers), 'known outlier')}."
+            )
         return "\n".join(lines)
 
     def account(self, most: int = 20) -> list[str]:
@@ -143,13 +162,15 @@ def fit_table(
         detector.fit(
             data.frame(data.normal), outliers=data.frame(data.outliers), groups=data.groups
         )
-    doubts = diagnostics.of_fit([str(warning.message) for warning in caught], data, folds)
-    for doubt in doubts:
-        warnings.warn(doubt, CalibrationWarning, stacklevel=2)
     named = any(table.layout.names)
     name_columns(detector, data.features, named)
     names = data.features, data.units, table.columns, named
-    return Fit(detector, *names, table, data, (*doubts,), fill_gaps=fill_gaps)
+    fit = Fit(detector, *names, table, data, (), fill_gaps=fill_gaps)
+    doubts = diagnostics.of_detection(fit.caught, len(data.outliers), fit.rate_interval[2])
+    doubts += diagnostics.of_fit([str(warning.message) for warning in caught], data, folds)
+    for doubt in doubts:
+        warnings.warn(doubt, CalibrationWarning, stacklevel=2)
+    return replace(fit, warnings=tuple(doubts))
 
 
 def _several(values: Any) -> list[Any]:

@@ -3,6 +3,7 @@
 Each function takes plain text and escapes it, except where it says that it takes HTML.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib import resources
@@ -54,8 +55,22 @@ def bullets(items: Iterable[str]) -> str:
     return f"<ul>{body}</ul>" if body else ""
 
 
+def prose(text: str) -> str:
+    """Text in which the commands' options are set as code, so that no line breaks inside one."""
+    return re.sub(r"(?<!\S)--[a-z][a-z-]{0,20}", r"<code>\g<0></code>", escape(text))
+
+
+def folded(summary: str, body: str) -> str:
+    """A `body` of HTML that opens at a click."""
+    return f"<details><summary>{escape(summary)}</summary>{body}</details>"
+
+
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table. A newline in a cell breaks its line."""
+    """A table. A cell that is a list is shown as one."""
     lines = ["".join(f'<th scope="col">{escape(head)}</th>' for head in heads)]
-    lines += ["".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows]
+    lines += ["".join(map(_cell, row)) for row in rows]
     return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+
+
+def _cell(cell: object) -> str:
+    return f"<td>{bullets(cell) if isinstance(cell, list) else escape(str(cell))}</td>"

@@ -1,21 +1,24 @@
 """A fit's report: one HTML page, with no script and nothing to fetch."""
 
+from html import escape
 from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
 
 import pocs
-from pocs._checks import Floats
-from pocs.app import diagnostics, page, report_figures
+from pocs.app import diagnostics, oddest, page, report_figures
 from pocs.app.fitting import Fit
 from pocs.app.outputs import PathLike, check_outputs, replacing
+from pocs.app.verdict import Finding, judge
 from pocs.app.wording import counted, percent
 from pocs.detector.bandwidth_search import MAX_JUDGE_ROWS
 from pocs.metrics import auc
 from pocs.viz.style import use_style
 
-MOST_ROWS = 1000
+MOST_ROWS, ODDEST = 1000, 10
+MOST_FINDINGS, MOST_COLUMNS = 6, 20  # more are folded away
+FLAT = 0.01  # a range of costs that is within their noise
 
 
 def write_report(fit: Fit, path: PathLike) -> None:
@@ -30,57 +33,88 @@ def report_html(fit: Fit) -> str:
     """The report as a string."""
     if not isinstance(fit, Fit):
         raise ValueError("a report needs the result of fit_table; a saved model keeps no table")
-    known, detector = fit.training.outliers, fit.detector
-    outliers = detector.score_samples(fit.training.frame(known)) if len(known) else np.empty(0)
+    detector = fit.detector
     with mpl.rc_context():  # so that the caller's own figures keep their style
         use_style()
-        sections = [_rate(fit), _warnings(fit), _scores(fit, outliers), _roc(fit, outliers)]
+        sections = [_verdict(fit), _rate(fit), _scores(fit), _roc(fit), _oddest(fit)]
         sections += [_search(fit), _data(fit)]
     footer = f"POCS {pocs.__version__}, seed {detector.random_state}, {detector.folds} folds."
     return page.document(f"A detector for {Path(fit.table.name).name}", sections, footer)
 
 
+def _verdict(fit: Fit) -> str:
+    verdict = judge(fit)
+    items = list(map(_finding, verdict.findings))
+    more = items[MOST_FINDINGS - 1 : -1]  # the last may say that detection is untested
+    del items[MOST_FINDINGS - 1 : -1]
+    body = f"<ul>{''.join(items)}</ul>"
+    if more:
+        body += page.folded(counted(len(more), "more reason"), f"<ul>{''.join(more)}</ul>")
+    style = f"verdict {verdict.level.name.lower()}"
+    return f'<section class="{style}"><h2>{escape(verdict.headline)}</h2>{body}</section>'
+
+
+def _finding(finding: Finding) -> str:
+    reason = escape(finding.reason[:1].upper() + finding.reason[1:])
+    return f"<li>{reason}.<br><strong>What to do:</strong> {page.prose(finding.remedy)}.</li>"
+
+
 def _rate(fit: Fit) -> str:
     low, expected, high = map(percent, fit.rate_interval)
+    caution = ""
+    if any(doubt.startswith(diagnostics.DEPENDENT) for doubt in fit.warnings):
+        caution = (
+            " <strong>These rows are not independent, so the real rate may be far higher.</strong>"
+        )
+    elif fit.detector.folds == "consecutive":
+        caution = " Rows in time order can drift past it: check it on a later stretch."
     return (
+        "<h2>False alarms</h2>"
         f"<p>Expect false alarms on about <strong>{expected}</strong> of normal rows, with an "
         f"approximate 95% interval of {low} to {high}. "
         f"You asked for {percent(fit.detector.false_alarm_rate)}. The interval reflects having "
         f"{counted(fit.detector.n_independent_, 'independent row')} to learn from. It assumes that "
-        "new rows are drawn like these.</p>"
+        f"new rows are drawn like these.{caution}</p>"
     )
 
 
-def _warnings(fit: Fit) -> str:
-    doubts = [*fit.warnings, *diagnostics.of_search(fit.detector)]
-    items = page.bullets(f"{doubt[0].upper()}{doubt[1:]}." for doubt in doubts)
-    return f'<section class="warnings"><h2>Warnings</h2>{items}</section>' if doubts else ""
-
-
-def _scores(fit: Fit, outliers: Floats) -> str:
+def _scores(fit: Fit) -> str:
     return "<h2>Scores and threshold</h2>" + page.figure(
-        report_figures.scores_figure(fit.detector, outliers),
+        report_figures.scores_figure(fit.detector, fit.outlier_scores),
         "A histogram of scores, with the threshold as a dashed line.",
         f"A row raises an alarm if it scores below {fit.detector.offset_:.4g}. "
         "Each normal row here was scored by a model that never saw it.",
     )
 
 
-def _roc(fit: Fit, outliers: Floats) -> str:
-    if not len(outliers):
+def _roc(fit: Fit) -> str:
+    if not len(outliers := fit.outlier_scores):
         return (
             "<h2>Detection</h2><p>No row was labelled as an outlier, so there is no ROC curve, "
             "and nothing here says how many real faults would be caught.</p>"
         )
-    caught = int((outliers < fit.detector.offset_).sum())
     which = "These same" if len(outliers) <= MAX_JUDGE_ROWS else f"{MAX_JUDGE_ROWS} of these same"
     return "<h2>Detection (ROC)</h2>" + page.figure(
         report_figures.roc_figure(fit.detector, outliers),
         "The ROC curve: outliers detected against false alarms.",
-        f"The threshold catches {caught:,} of {counted(len(outliers), 'known outlier')}, and the "
-        f"area under the curve is {auc(fit.detector.reference_scores_, outliers):.3f}. {which} "
-        "outliers steered the search, so both figures are optimistic. For a fair estimate, score "
-        "labelled rows that were kept out of the fit.",
+        f"The threshold catches {fit.caught:,} of {counted(len(outliers), 'known outlier')}, and "
+        f"the area under the curve is {auc(fit.detector.reference_scores_, outliers):.3f}. {which} "
+        "outliers steered the search, so both figures are optimistic.",
+    )
+
+
+def _oddest(fit: Fit) -> str:
+    heads = fit.table.records.place.capitalize(), "Readings, and their shares of the oddness"
+    advice = page.prose(
+        "look them up in your records. If one is a fault or a slip, mend, delete or label it and "
+        "fit again, since it teaches the model to accept its like. If there may be many, fit with "
+        "--contamination, and list more with the command “pocs odd”. Keep those that are normal."
+    )
+    return (
+        "<h2>The oddest training rows</h2><p>These were taken to be normal, but least resemble "
+        "the rest. The oddest is first, and even a faultless table has its oddest. A usual range "
+        f"holds 95% of a column.</p><p><strong>What to do:</strong> {advice}</p>"
+        + page.table(heads, oddest.explained(fit, ODDEST))
     )
 
 
@@ -91,23 +125,30 @@ def _search(fit: Fit) -> str:
             "<h2>The kernel</h2><p>With no known outliers to search by, the distances between "
             f"neighbouring rows set λ = {detector.gamma_:.3g}, and ν is {detector.nu_:.3g}.</p>"
         )
+    costs = detector.history_.costs
+    flat = np.ptp(costs[np.isfinite(costs)]) < FLAT
+    remark = " All did about equally well, so the choice matters little." if flat else ""
     return "<h2>The search</h2>" + page.figure(
         report_figures.search_figure(detector),
         "The candidates in the plane of gamma and nu, with a star on the chosen one.",
         f"A swarm tried {len(detector.history_):,} candidates within the dotted bounds, and chose "
         f"λ = {detector.gamma_:.3g} and ν = {detector.nu_:.3g}. A low cost means that held-out "
-        "normal rows score above the known outliers.",
+        f"normal rows score above the known outliers.{remark}",
     )
 
 
 def _data(fit: Fit) -> str:
     data, weights = fit.training, fit.detector.feature_weights_
-    uses = {name: f"Not used: {why}" for name, why in data.unused.items()}
-    for name, weight in zip(fit.features, weights, strict=True):
-        uses[name] = "Used" if np.allclose(weights, 1) else f"Used, with weight {weight:.2g}"
+    used = list(fit.features)
+    if not np.allclose(weights, 1):
+        used = [f"{used[j]} (weight {weights[j]:.2g})" for j in np.argsort(-weights, kind="stable")]
+    count, names = f"Used {counted(len(used), 'column')}", escape(", ".join(used))
     parts = [
         "<h2>Columns and rows</h2>",
-        page.table(("Column", "Use"), ((name, uses[name]) for name in fit.columns)),
+        page.folded(count, f"<p>{names}.</p>")
+        if len(used) > MOST_COLUMNS
+        else f"<p>{count}: {names}.</p>",
+        page.table(("Column", "Why it was not used"), data.unused.items()) if data.unused else "",
         f"<p>Used {counted(len(data.normal), 'normal row')} and "
         f"{counted(len(data.outliers), 'known outlier')}, and left out "
         f"{counted(len(data.left_out), 'row')}.</p>",

@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> None:
     from pocs.app.oddest import odd_rows
     from pocs.app.spreadsheets import as_csv
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings():  # a ranking has no threshold to doubt
         warnings.filterwarnings(
             "ignore", ".*(threshold is rough|false-alarm rate|the false alarms)"
         )
