@@ -8,8 +8,11 @@ import sys
 import time
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
+
+from pocs.app.chooser import UPLOAD_BYTES
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
@@ -47,8 +50,8 @@ def lab(browser, tmp_path):
             server.terminate()
 
 
-def run_notebook(browser, url):
-    page = browser.new_page(viewport={"width": 1200, "height": 30_000})  # no cell is off screen
+def run_notebook(browser, url, height=30_000):
+    page = browser.new_page(viewport={"width": 1200, "height": height})  # no cell is off screen
     page.set_default_timeout(180_000)
     page.goto(f"{url}?token=test")
     page.wait_for_function(IDLE)
@@ -56,26 +59,115 @@ def run_notebook(browser, url):
     return page
 
 
-def test_the_upload_form_fits_and_scores(browser, lab, tmp_path, X):
+class Form:
+    """The upload form on a page, and a folder for the files that are uploaded to it."""
+
+    def __init__(self, page, folder):
+        self.page, self.folder = page, folder
+        self.output = page.locator(".jp-OutputArea")
+
+    def upload(self, button, name):
+        with self.page.expect_file_chooser() as chooser:
+            self.press(button)
+        chooser.value.set_files(self.folder / name)
+
+    def press(self, button):
+        self.output.get_by_role("button", name=button, exact=True).click()
+
+    def type(self, label, text):
+        self.output.get_by_label(label).fill(text)
+
+    def shows(self, *texts):
+        for text in texts:
+            self.output.get_by_text(text).wait_for()
+
+    def drops(self, text):
+        self.output.get_by_text(text).wait_for(state="detached")
+
+    def download(self, what):
+        with self.page.expect_download() as download:
+            self.output.get_by_role("link", name=f"Download {what}").click()
+        return download.value.path()
+
+
+def readings(rows, seed):
+    values = np.random.default_rng(seed).normal([1500, 60, 2], [20, 1, 0.1], size=(rows, 3))
+    return pd.DataFrame(values.round(3), columns=["speed", "heat", "vib"])
+
+
+@pytest.fixture
+def form(browser, lab, tmp_path):
+    """The form, once it has fitted on the 300 rows of normal.csv."""
     cell = nbformat.v4.new_code_cell("import pocs.app\npocs.app.upload_widget()")
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python"}}
     notebook = nbformat.v4.new_notebook(cells=[cell], metadata=kernel)
     nbformat.write(notebook, tmp_path / "book" / "form.ipynb")
-    pd.DataFrame(X, columns=["a", "b"]).to_csv(tmp_path / "rows.csv", index=False)
-    page = run_notebook(browser, f"{lab}/lab/tree/form.ipynb")
+    readings(300, seed=0).to_csv(tmp_path / "normal.csv", index=False)
+    form = Form(run_notebook(browser, f"{lab}/lab/tree/form.ipynb", height=3000), tmp_path)
+    form.upload("Normal rows", "normal.csv")
+    form.shows("Press Fit to use normal.csv")
+    form.press("Fit")
+    form.shows("Model of normal.csv", "Fitted on 300 normal rows")
+    yield form
+    form.page.close()
 
-    def upload(label):
-        with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name=label).click()
-        chooser.value.set_files(tmp_path / "rows.csv")
-        page.get_by_role("button", name=f"{label} (1)").wait_for()
 
-    upload("Normal rows")
-    page.get_by_role("button", name="Fit", exact=True).click()
-    page.get_by_text("Fitted on 200 normal rows").wait_for()
-    upload("Rows to score")
-    assert "alarm" in page.get_by_text("Scored 200 rows").inner_text()
-    page.close()
+def test_the_form_finds_planted_faults(form):
+    today = readings(200, seed=1)
+    faults = {42: ("speed", 1700), 102: ("heat", 75), 162: ("vib", 4)}  # by line
+    for line, (column, value) in faults.items():
+        today.loc[line - 2, column] = value
+    today.to_csv(form.folder / "today.csv", index=False)
+    form.upload("Rows to score", "today.csv")
+    form.shows("Scores of today.csv", "Scored 200 rows")
+    worst = pd.read_csv(form.download("the scores")).nsmallest(3, "score")
+    assert set(worst.source_line) == set(faults) and worst.outlier.all()
+
+
+def test_the_form_takes_a_file_too_large_for_one_message(form):
+    large = readings(400, seed=1).assign(remark="word " * 6000)
+    large.to_csv(form.folder / "large.csv", index=False)
+    assert (form.folder / "large.csv").stat().st_size > 10 * 2**20
+    form.upload("Normal rows", "large.csv")
+    form.press("Fit")  # whether or not all of it has arrived
+    form.shows("Model of large.csv", "Fitted on 400 normal rows")
+    form.upload("Rows to score", "large.csv")
+    form.shows("Saved the scores as")
+    assert pd.read_csv(form.folder / "book" / "large-scores.csv").remark.equals(large.remark)
+
+    with (form.folder / "huge.csv").open("wb") as file:
+        file.truncate(UPLOAD_BYTES + 1)
+    form.upload("Normal rows", "huge.csv")
+    form.shows("huge.csv is over 100 MB")
+    form.drops("Model of")
+    form.upload("Normal rows", "normal.csv")
+    form.shows("Press Fit to use normal.csv")
+    form.output.get_by_label("or a path").first.fill("../normal.csv")
+    form.shows("Using the path ../normal.csv")
+    form.press("Fit")
+    form.shows("Model of ../normal.csv", "Fitted on 300 normal rows")
+
+
+def test_the_form_keeps_each_result_with_its_own_options(form):
+    form.output.get_by_label("Other options").press_sequentially("--ignore vib")
+    form.drops("Download the model")
+
+    with pd.ExcelWriter(form.folder / "plant.xlsx") as workbook:
+        readings(150, seed=1).to_excel(workbook, sheet_name="normal", index=False)
+        readings(40, seed=2).to_excel(workbook, sheet_name="today", index=False)
+    form.type("Other options", "--sheet normal")
+    form.upload("Normal rows", "plant.xlsx")
+    form.shows("Press Fit to use plant.xlsx")
+    form.press("Fit")
+    form.shows("Model of plant.xlsx, sheet 'normal'")
+    form.upload("Rows to score", "normal.csv")
+    form.shows("Scores of normal.csv")
+    form.upload("Rows to score", "plant.xlsx")
+    form.shows("pick with --sheet")
+    form.type("Its options", "--sheet today")
+    form.shows("Press Score to score plant.xlsx")
+    form.press("Score")
+    form.shows("Scores of plant.xlsx, sheet 'today'", "Scored 40 rows")
 
 
 def test_a_slider_redraws_the_picture(browser, lab):
