@@ -18,7 +18,7 @@ from pocs.svm import (
 )
 
 if TYPE_CHECKING:
-    from pocs.detector import CalibrationWarning, OneClassDetector
+    from pocs.detector import CalibrationWarning, Monitor, OneClassDetector
 
 __version__ = "0.1.0"
 
@@ -27,6 +27,7 @@ __all__ = [
     "Calibration",
     "CalibrationWarning",
     "Linear",
+    "Monitor",
     "OneClassDetector",
     "OneClassSolution",
     "Polynomial",
@@ -46,7 +47,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """The detector is imported on first use, because scikit-learn takes a second to load."""
-    if name in ("CalibrationWarning", "OneClassDetector"):
+    if name in ("CalibrationWarning", "Monitor", "OneClassDetector"):
         from pocs import detector
 
         return getattr(detector, name)

@@ -7,8 +7,13 @@ second sees the rows through a `whitening`. A rule chooses γ, unless known outl
 `bandwidth_search` and `feature_weights` do better. Fitting again without each of the `folds` gives
 the held-out scores, which set the `thresholds`. `doubts` says when they should not be trusted,
 and `recalibration` replaces them with the scores of recent rows.
+
+For rows in time order, `time_order` builds `Monitor` from some of the same parts.
 """
 
-from pocs.detector.estimator import CalibrationWarning, OneClassDetector
+from pocs.detector.doubts import CalibrationWarning
+from pocs.detector.estimator import OneClassDetector
+from pocs.detector.time_order.events import Event
+from pocs.detector.time_order.monitor import Monitor
 
-__all__ = ["CalibrationWarning", "OneClassDetector"]
+__all__ = ["CalibrationWarning", "Event", "Monitor", "OneClassDetector"]

@@ -1,5 +1,6 @@
 """What about a detector's training rows should be said aloud, each with what to do about it."""
 
+import warnings
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context
 
@@ -15,6 +16,16 @@ MOST_COLUMNS = 5  # that one warning names
 MOST_REPLICATES, FEWEST_SAMPLES = 20, 10
 GAP, GULF, SUDDEN, NOISE = 1.02, 2.5, 1.4, 8.0  # see `_replicates`
 ADJACENT, OFTEN, FEWEST_IN_TIME = 3, 0.25, 100  # how often a row's nearest is within three of it
+
+
+class CalibrationWarning(UserWarning):
+    """The data cannot support what was asked of the detector."""
+
+
+def warn(messages: list[str]) -> None:
+    """Say each, as from the line that called the detector's method."""
+    for message in messages:
+        warnings.warn(message, CalibrationWarning, stacklevel=3)
 
 
 def too_few(independent: int, rate: float, grouped: bool = False) -> list[str]:
@@ -44,6 +55,18 @@ def filler(cells: Bools, codes: Floats, counts: Ints, names: Sequence[str]) -> l
         f"some values lie so far from the rest that they look like codes for a missing reading: "
         f"{', '.join(found[:MOST_COLUMNS])}{more}. They were treated as gaps, and will raise "
         "alarms in new rows; if they do mean a missing reading, blank them there"
+    ]
+
+
+def unlike(rows: Ints, allowed: int) -> list[str]:
+    """Name a log's `rows` that scored far below the rest, if they use up the `allowed` alarms."""
+    if len(rows) < allowed:
+        return []
+    return [
+        f"the training rows hold an upset, or a way of running that they show only once: "
+        f"{len(rows):,} of those from row {rows[0]:,} to row {rows[-1]:,}, counted from 0, are far "
+        "odder than the rest, and the threshold does not allow for them; if they are a fault, "
+        "leave them out, and if not, train on a stretch in which the like happens again"
     ]
 
 

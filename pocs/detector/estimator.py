@@ -2,7 +2,6 @@
 
 import copy
 import sys
-import warnings
 from dataclasses import replace
 from typing import Any, NoReturn, Self
 
@@ -26,10 +25,6 @@ from pocs.search import Result, SearchInterrupted
 
 MIN_PER_FEATURE_ROWS, MIN_PER_FEATURE_OUTLIERS = 15, 5
 PIECE = 2**20  # cells that are scored at once
-
-
-class CalibrationWarning(UserWarning):
-    """The data cannot support what was asked of the detector."""
 
 
 class OneClassDetector(OutlierMixin, BaseEstimator):
@@ -141,8 +136,8 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
             self.columns_, codes, labels, self.contamination, consecutive, rng
         )
         trials = training.trials(self.columns_.expand(rng.permutation(known)), self.contamination)
-        _warn(doubts.filler(*training.filler(codes), inputs.column_names(self)))
-        _warn(doubts.dependence(training, consecutive) if groups is None else [])
+        doubts.warn(doubts.filler(*training.filler(codes), inputs.column_names(self)))
+        doubts.warn(doubts.dependence(training, consecutive) if groups is None else [])
 
         with Parallel(as_jobs(self.n_jobs), prefer="threads") as pool:
             if self._can_weigh(len(training.rows), len(known)) and trials:
@@ -157,7 +152,7 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
                 self._finish(training, trials, interrupt.result, Parallel(1))
                 raise SearchInterrupted(self, "the best candidate so far was fitted") from None
             self._finish(training, trials, found, pool)
-        _warn(doubts.too_few(self.n_independent_, self.false_alarm_rate, groups is not None))
+        doubts.warn(doubts.too_few(self.n_independent_, self.false_alarm_rate, groups is not None))
         return self
 
     def fit_predict(self, X: ArrayLike, y: Any = None, **kwargs: Any) -> Ints:
@@ -228,7 +223,7 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         other.false_alarm_rate = false_alarm_rate
         other._check_parameters()
         other.offset_ = thresholds.threshold(self.reference_scores_, false_alarm_rate)
-        _warn(doubts.too_few(self.n_independent_, false_alarm_rate))
+        doubts.warn(doubts.too_few(self.n_independent_, false_alarm_rate))
         return other
 
     def recalibrated(self, X: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
@@ -243,8 +238,8 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         )
         labels = group_codes(groups, len(codes))
         other._set_reference(*recalibration.reference(codes, is_category, scores, labels), 0.0)
-        _warn(warned)
-        _warn(doubts.too_few(other.n_independent_, self.false_alarm_rate, groups is not None))
+        doubts.warn(warned)
+        doubts.warn(doubts.too_few(other.n_independent_, self.false_alarm_rate, groups is not None))
         return other
 
     @property
@@ -323,7 +318,7 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
                 f"{MIN_PER_FEATURE_ROWS} distinct normal rows, but got {outliers} and {rows}, "
                 "so all columns share one width; supply more, or leave out per_feature=True"
             )
-            _warn([message])
+            doubts.warn([message])
         return bool(self.per_feature) and enough
 
     def _finish(
@@ -352,8 +347,3 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         self.reference_scores_, self.n_independent_ = scores, independent
         self._set_aside = set_aside
         self.offset_ = thresholds.threshold(scores, self.false_alarm_rate)
-
-
-def _warn(messages: list[str]) -> None:
-    for message in messages:
-        warnings.warn(message, CalibrationWarning, stacklevel=3)

@@ -47,6 +47,14 @@ def nu_by_rule(contamination: float) -> float:
     return min(HIGHEST_NU, NU + NU_RISE * contamination)
 
 
+def whitened_svm(scaler: Scaler, Z: Floats, most: int) -> Member[Whitener]:
+    """Whiten by all the rows that `scaler` has standardised, and fit an SVM to the first `most`."""
+    whitener = Whitener.fit(scaler, Z)
+    rows = whitener.whiten(Z[:most])
+    gamma = WHITENED_MULTIPLE / max(float(rows.var(axis=0).sum()), LEAST_SPREAD)
+    return Member(whitener, Bumps.fit(rows, np.full(Z.shape[1], gamma), NU))
+
+
 @dataclass(frozen=True, eq=False)
 class Views:
     """The two SVMs. Their methods take rows in their original units, which may have gaps.
@@ -75,10 +83,7 @@ class Views:
     ) -> "Views":
         """Fit to rows in random order: `local` from `scaler`, and `Z` standardised by `tamer`."""
         blocks = np.array_split(local, -(-len(local) // BLOCK_ROWS))
-        whitener = Whitener.fit(tamer, Z)
-        rows = whitener.whiten(Z[:WHITENED_ROWS])
-        gamma = WHITENED_MULTIPLE / max(float(rows.var(axis=0).sum()), LEAST_SPREAD)
-        whitened = Member(whitener, Bumps.fit(rows, np.full(Z.shape[1], gamma), NU))
+        whitened = whitened_svm(tamer, Z, WHITENED_ROWS)
         return cls(scaler, [Bumps.fit(block, gammas, nu) for block in blocks], whitened)
 
     @property
