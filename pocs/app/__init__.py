@@ -17,18 +17,21 @@ if TYPE_CHECKING:
     from pocs.app.oddest import odd_rows
     from pocs.app.recalibration import recalibrate
     from pocs.app.report import report_html, write_report
+    from pocs.app.reviewing import Review, review
     from pocs.app.scoring import score_table, write_scores
     from pocs.app.tables.table import Table, read_table
     from pocs.app.upload import upload_widget
 
 __all__ = [
-    "Fit", "Model", "Table", "fit_table", "load_model", "odd_rows", "read_table", "recalibrate",
-    "report_html", "save_model", "score_table", "upload_widget", "write_report", "write_scores",
+    "Fit", "Model", "Review", "Table", "fit_table", "load_model", "odd_rows", "read_table",
+    "recalibrate", "report_html", "review", "save_model", "score_table", "upload_widget",
+    "write_report", "write_scores",
 ]  # fmt: skip
 
 _HOMES = {
     "Fit": "fitting",
     "Model": "model",
+    "Review": "reviewing",
     "Table": "tables.table",
     "fit_table": "fitting",
     "load_model": "model_file",
@@ -36,6 +39,7 @@ _HOMES = {
     "read_table": "tables.table",
     "recalibrate": "recalibration",
     "report_html": "report",
+    "review": "reviewing",
     "save_model": "model_file",
     "score_table": "scoring",
     "upload_widget": "upload",

@@ -8,23 +8,30 @@ import numpy as np
 import pandas as pd
 
 from pocs._checks import Bools, Floats
+from pocs.app import diagnostics, roles
 from pocs.app.matching import Match, match
 from pocs.app.model import Model
 from pocs.app.readings import Reader, read_matrix, row_faults
 from pocs.app.tables.table import Table
+from pocs.detector import Monitor
 
-GLANCE, MOSTLY = 500, 0.9  # rows that say whether a table is the training one, and their share
+GLANCES, MOSTLY = (100, 500), 0.9  # rows that say if a table is the training one, and their share
+ADVICE = "To list the odd rows of one file, use `pocs odd`."
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """A chunk's `cells`, its features `X`, the results of `row_faults`, and the rows to score."""
+    """A chunk's `cells`, its features `X`, the results of `row_faults`, and the rows to score.
+
+    `slipped` holds the rows whose cells may be in the wrong columns.
+    """
 
     cells: pd.DataFrame
     X: Floats
     faults: dict[int, str]
     gappy: set[int]
     usable: Bools
+    slipped: set[int]
 
 
 def read_batches(model: Model, table: Table) -> tuple[Match, Iterator[Batch]]:
@@ -42,20 +49,27 @@ def read_batches(model: Model, table: Table) -> tuple[Match, Iterator[Batch]]:
             faults, gappy = row_faults(table, chunk, notations, X)
             usable = np.ones(len(X), dtype=bool)
             usable[list(faults.keys() - gappy if model.fill_gaps else faults)] = False
-            yield Batch(chunk.cells, X, faults, gappy, usable)
+            yield Batch(chunk.cells, X, faults, gappy, usable, set(chunk.faults))
 
     return matched, batches(matched.notations)
 
 
-def training_notes(model: Model, first: Batch) -> list[str]:
-    """A note, if a table starts with the rows that the model was fitted on."""
-    if not first.usable.any():
-        return []
-    rows = model.rows(first.X[first.usable][:GLANCE])
-    known = model.detector.recognises(rows).sum()
-    if known < 3 or known < MOSTLY * np.sum(model.detector.score_samples(rows) <= 0):  # not states
-        return []
-    return [
-        "These are rows that the model was fitted on, so their alarms are no test of it. "
-        "To list the odd rows of one file, use `pocs odd`."
-    ]
+def first_notes(model: Model, matched: Match, first: Batch) -> list[str]:
+    """What was assumed in reading a table, and whatever its first rows show to be amiss."""
+    notes, is_monitor = [*matched.notes], isinstance(model.detector, Monitor)
+    if any(_are_training_rows(model, first.X[first.usable][:count]) for count in GLANCES):
+        notes.append(
+            "It starts with rows that the model was fitted on, so their alarms are no test of it. "
+            + ("Skip them with --rows." if is_monitor else ADVICE)
+        )
+    if is_monitor and (clock := roles.clock(first.cells[list(matched.passed)])):
+        notes += [f"Warning: {doubt}." for doubt in diagnostics.of_order(first.cells[clock])]
+    return notes
+
+
+def _are_training_rows(model: Model, X: Floats) -> bool:
+    if not len(X):
+        return False
+    detector, rows = model.detector, model.rows(X)
+    states = 0 if isinstance(detector, Monitor) else np.sum(detector.score_samples(rows) > 0)
+    return bool(detector.recognises(rows).sum() >= max(3, MOSTLY * (len(X) - states)))

@@ -71,4 +71,6 @@ def _orderly_termination() -> Iterator[None]:
 
 
 def _show_warning(message: Warning | str, *details: Any, **more: Any) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    from pocs.app.diagnostics import reworded
+
+    print(f"warning: {reworded(str(message))}", file=sys.stderr)

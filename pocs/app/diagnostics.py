@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 from scipy.stats import rankdata
 
 from pocs._checks import Floats
@@ -16,6 +17,7 @@ ALIKE = 0.5  # a correlation between neighbouring rows that is too large to over
 FEW_CAUGHT = 0.4  # of the known outliers: well under half
 # How the gravest warnings begin.
 MISSES, TOO_FEW, IN_ORDER = "the model catches", "too few rows", "rows are most like those"
+OUT_OF_ORDER = "the rows are not in time order"
 DEPENDENT = (IN_ORDER, "the rows come in bunches")
 REMEDIES = {
     "pocs.Monitor": "--monitor",
@@ -24,8 +26,10 @@ REMEDIES = {
     "per_feature=True": "--per-feature",
     "ask for a rate of": "use --false-alarm-rate",
     ", and X has": ", and the table has",
+    "leave them out": "leave them out with --rows or --label",
     "blank them there": "blank them there, and use --fill-gaps",
 }
+STRETCH = re.compile(r"from row ([\d,]+) to row ([\d,]+), counted from 0,")
 QUOTED = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1)[^\\])*\1""")  # someone's text, as `repr` has it
 LABEL_NAMES = {
     "label",
@@ -39,14 +43,34 @@ LABEL_NAMES = {
 }
 
 
-def of_fit(from_detector: list[str], data: UsableData, folds: str) -> list[str]:
+def of_fit(
+    from_detector: list[str], data: UsableData, folds: str, monitor: bool, place: str
+) -> list[str]:
     """The detector's own warnings, with the commands' names for the remedies, and then ours."""
-    ours = of_data(data, folds)
+    ours = (of_order(data.times) if monitor else []) + of_data(data, folds, monitor)
     if any(doubt.startswith(IN_ORDER) for doubt in from_detector):  # which is the surer sign
         ours = [doubt for doubt in ours if not doubt.startswith("neighbouring rows")]
+
+    def as_lines(rows: re.Match[str]) -> str:
+        first, last = (data.is_normal[: int(row.replace(",", ""))].sum() for row in rows.groups())
+        return f"from {place} {data.lines[first]} to {place} {data.lines[last]}"
+
+    return [STRETCH.sub(as_lines, reworded(doubt)) for doubt in from_detector] + ours
+
+
+def reworded(doubt: str) -> str:
+    """A detector's warning, with the commands' names for its remedies if it lacks them."""
     for argument, flag in REMEDIES.items():
-        from_detector = [doubt.replace(argument, flag) for doubt in from_detector]
-    return from_detector + ours
+        doubt = doubt if flag in doubt and argument in flag else doubt.replace(argument, flag)
+    return doubt
+
+
+def of_order(times: pd.Series) -> list[str]:
+    """A monitor takes the rows as they come."""
+    if not roles.runs_backwards(times):
+        return []
+    name = quoted(times.name)
+    return [f"{OUT_OF_ORDER}, to judge by {name}; sort them by it, with the oldest first"]
 
 
 def split(doubt: str) -> tuple[str, str]:
@@ -67,7 +91,7 @@ def of_detection(caught: int, known: int, chance: float) -> list[str]:
     ]
 
 
-def of_data(data: UsableData, folds: str) -> list[str]:
+def of_data(data: UsableData, folds: str, monitor: bool) -> list[str]:
     """What about the rows and columns may spoil the false-alarm rate."""
     X, doubts = data.normal, []
     if len(X) < FEW_ROWS:
@@ -90,7 +114,7 @@ def of_data(data: UsableData, folds: str) -> list[str]:
             "change can be normal, add rows that show it, or --ignore the column"
         )
     for name, values, levels in zip(data.features, X.T, data.kinds.levels, strict=True):
-        if not levels and (doubt := roles.doubt(name, values)):
+        if not levels and (doubt := roles.doubt(name, values, may_drift=monitor)):
             doubts.append(doubt)
         if key(name) in LABEL_NAMES:
             doubts.append(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pocs._checks import Floats
+from pocs.detector.repeats import Keys
 
 Fields = dict[str, Any]
 
@@ -14,6 +15,16 @@ def names(fields: Fields, name: str) -> tuple[str, ...]:
     if not isinstance(fields[name], list) or not all(isinstance(x, str) for x in fields[name]):
         raise ValueError(f"{name} must be a list of strings")
     return tuple(fields[name])
+
+
+def keys_text(keys: Keys) -> str:
+    """Hashes of rows, as 16 hexadecimal digits each."""
+    return keys.astype(">u8").tobytes().hex()
+
+
+def keys_from(text: str) -> Keys:
+    """The inverse of `keys_text`."""
+    return np.frombuffer(bytes.fromhex(text), ">u8").astype(np.uint64)
 
 
 def array(fields: Fields, name: str, *shape: int | None, positive: bool = False) -> Floats:

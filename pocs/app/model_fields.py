@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from pocs.app.field_checks import Fields, array, names
-from pocs.app.model import Model, name_columns
+from pocs._checks import Floats
+from pocs.app.field_checks import Fields, array, keys_from, keys_text, names
+from pocs.app.model import RANGES, Model, name_columns
+from pocs.app.monitor_fields import monitor_fields, monitor_from
 from pocs.app.view_fields import member_from, views_fields, views_from
-from pocs.detector import OneClassDetector
+from pocs.detector import Monitor, OneClassDetector
 from pocs.detector.columns import Columns
 from pocs.detector.repeats import Memory
 from pocs.search.history import History
@@ -19,9 +21,8 @@ from pocs.search.history import History
 
 def to_fields(model: Model) -> dict[str, Any]:
     """Version 2's body."""
-    detector, history, memory = model.detector, model.detector.history_, model.detector._memory
-    seed = detector.random_state
-    return {
+    detector, seed = model.detector, model.detector.random_state
+    fields: Fields = {
         "features": list(model.features),
         "units": list(model.units),
         "levels": [list(levels) for levels in detector.columns_.levels],
@@ -29,25 +30,33 @@ def to_fields(model: Model) -> dict[str, Any]:
         "columns": list(model.columns),
         "named": model.named,
         "fill_gaps": bool(model.fill_gaps),
+        "ranges": None if model.ranges is None else model.ranges.tolist(),
         "settings": {
             "false_alarm_rate": float(detector.false_alarm_rate),
-            "per_feature": bool(detector.per_feature),
             "seed": int(seed) if isinstance(seed, Integral) else None,
-            "folds": detector.folds,
-            "contamination": float(detector.contamination),
         },
         "threshold": detector.offset_,
-        "gamma": detector.gamma_,
-        "nu": detector.nu_,
-        "feature_weights": detector.feature_weights_.tolist(),
         "held_out_scores": detector.held_out_scores_.tolist(),
         "reference": {
             "scores": detector.reference_scores_.tolist(),
             "independent": detector.n_independent_,
-            "set_aside": detector._set_aside,
         },
+    }
+    if isinstance(detector, Monitor):
+        return fields | {"monitor": monitor_fields(detector)}
+    history, memory = detector.history_, detector._memory
+    fields["reference"]["set_aside"] = detector._set_aside
+    fields["settings"] |= {
+        "per_feature": bool(detector.per_feature),
+        "folds": detector.folds,
+        "contamination": float(detector.contamination),
+    }
+    return fields | {
+        "gamma": detector.gamma_,
+        "nu": detector.nu_,
+        "feature_weights": detector.feature_weights_.tolist(),
         "memory": {
-            "keys": memory.keys.astype(">u8").tobytes().hex(),
+            "keys": keys_text(memory.keys),
             "scores": memory.scores.tolist(),
             "views": memory.views.tolist(),
             "replays": memory.replays,
@@ -68,11 +77,28 @@ def from_fields(fields: Fields, version: int) -> Model:
     width, settings = len(features), fields["settings"]
     if len(units) != width or len(set(features) & set(columns)) != width:
         raise ValueError("features, units and columns do not agree")
+    detector = _monitor(fields, width) if "monitor" in fields else _detector(fields, width, version)
+    detector.false_alarm_rate = float(array(settings, "false_alarm_rate", positive=True))
+    detector.random_state = None if settings["seed"] is None else int(settings["seed"])
+    detector.offset_ = float(array(fields, "threshold"))
+    named, fill_gaps = bool(fields["named"]), version > 1 and bool(fields["fill_gaps"])
+    name_columns(detector, features, named)
+    ranges = array(fields, "ranges", len(RANGES), width) if fields.get("ranges") else None
+    return Model(detector, features, units, columns, named, fill_gaps=fill_gaps, ranges=ranges)
+
+
+def _monitor(fields: Fields, width: int) -> Monitor:
+    monitor = monitor_from(fields["monitor"], _columns(fields, width))
+    monitor.n_features_in_ = width
+    monitor.held_out_scores_ = array(fields, "held_out_scores", None)
+    monitor.reference_scores_, monitor.n_independent_ = _reference(fields["reference"])
+    return monitor
+
+
+def _detector(fields: Fields, width: int, version: int) -> OneClassDetector:
+    settings = fields["settings"]
     detector = OneClassDetector(
-        false_alarm_rate=float(array(settings, "false_alarm_rate", positive=True)),
-        per_feature=bool(settings["per_feature"]),
-        random_state=None if settings["seed"] is None else int(settings["seed"]),
-        folds=str(settings["folds"]),
+        per_feature=bool(settings["per_feature"]), folds=str(settings["folds"])
     )
     detector.n_features_in_ = width
     detector.held_out_scores_ = array(fields, "held_out_scores", None)
@@ -81,36 +107,32 @@ def from_fields(fields: Fields, version: int) -> Model:
             raise ValueError("there are no members")
         detector._average([member_from(member, width) for member in fields["members"]])
     else:
-        _add_version_2(detector, fields)
+        detector.contamination = float(array(settings, "contamination"))
+        detector.columns_ = _columns(fields, width)
+        detector.views_ = views_from(fields, len(detector.columns_.owners))
+        detector._memory, reference = _memory(fields["memory"]), fields["reference"]
+        detector._set_reference(*_reference(reference), float(array(reference, "set_aside")))
     detector.gamma_, detector.nu_ = float(array(fields, "gamma")), float(array(fields, "nu"))
     detector.feature_weights_ = array(fields, "feature_weights", width)
     detector.bounds_ = array(fields["search"], "bounds", None, 2)
     detector.history_ = _history(fields["search"], len(detector.bounds_))
-    detector.offset_ = float(array(fields, "threshold"))
-    named, fill_gaps = bool(fields["named"]), version > 1 and bool(fields["fill_gaps"])
-    name_columns(detector, features, named)
-    return Model(detector, features, units, columns, named, fill_gaps=fill_gaps)
+    return detector
 
 
-def _add_version_2(detector: OneClassDetector, fields: Fields) -> None:
+def _columns(fields: Fields, width: int) -> Columns:
     levels = tuple(names({"levels": each}, "levels") for each in fields["levels"])
-    booleans, width = tuple(map(int, fields["booleans"])), detector.n_features_in_
+    booleans = tuple(map(int, fields["booleans"]))
     if len(levels) != width or any(j not in range(width) or levels[j] for j in booleans):
         raise ValueError("features, levels and booleans do not agree")
-    detector.contamination = float(array(fields["settings"], "contamination"))
-    detector.columns_ = Columns(levels, booleans)
-    detector.views_ = views_from(fields, len(detector.columns_.owners))
-    detector._memory, reference = _memory(fields["memory"]), fields["reference"]
-    detector._set_reference(
-        np.sort(array(reference, "scores", None)),
-        int(array(reference, "independent", positive=True)),
-        float(array(reference, "set_aside")),
-    )
+    return Columns(levels, booleans)
+
+
+def _reference(fields: Fields) -> tuple[Floats, int]:
+    return np.sort(array(fields, "scores", None)), int(array(fields, "independent", positive=True))
 
 
 def _memory(fields: Fields) -> Memory:
-    keys = np.frombuffer(bytes.fromhex(fields["keys"]), ">u8").astype(np.uint64)
-    if not len(keys):
+    if not len(keys := keys_from(fields["keys"])):
         return Memory.empty()
     views = (array(fields, "views", len(keys)) > 0).astype(np.int64)
     return Memory.of(keys, array(fields, "scores", len(keys)), views, bool(fields["replays"]))

@@ -11,23 +11,22 @@ from pathlib import Path
 import pocs
 from pocs.app import limits, model_fields
 from pocs.app.fitting import Fit
-from pocs.app.model import Model
+from pocs.app.model import Detector, Model
 from pocs.app.outputs import PathLike, check_outputs, replacing
 from pocs.app.tables.table import reading
-from pocs.detector import OneClassDetector
 
 FORMAT, VERSION = "pocs-model", 2
 OPENING = b'{"format": "pocs-model"'
 HEADER_BYTES = 4096
 
 
-def save_model(model: Model | OneClassDetector, path: PathLike) -> None:
+def save_model(model: Model | Detector, path: PathLike) -> None:
     """Write a model, or a fitted detector. If anything fails, a file at `path` stays as it was."""
-    if isinstance(model, OneClassDetector):
+    if isinstance(model, Detector):
         model = Model.of(model)
     elif not isinstance(model, Model):
         raise ValueError(
-            f"only a Model or a OneClassDetector can be saved, got {type(model).__name__}"
+            f"only a Model, OneClassDetector or Monitor can be saved, got {type(model).__name__}"
         )
     check_outputs([path], [model.table.path] if isinstance(model, Fit) else [])
     text = model_text(model)

@@ -2,14 +2,15 @@
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import minimum_filter1d
 
 from pocs._checks import Floats, Ints, as_count
 from pocs.app.fitting import Fit
-from pocs.app.scoring import LEAST_SHARE, TOP, passed_names, top_columns
-from pocs.app.wording import percent, quoted
+from pocs.app.remarks import remarks
+from pocs.app.scoring import passed_names, top_columns
+from pocs.detector import Monitor
 
-USUAL = (0.025, 0.975)  # the quantiles between which a reading is usual
-IN_RANGE = "usual alone but not in this row"
+TROUGH = 21  # a monitor's score is smooth, so only the lowest of so many rows is listed
 
 
 def odd_rows(fit: Fit, top: int = 20) -> pd.DataFrame:
@@ -23,14 +24,14 @@ def odd_rows(fit: Fit, top: int = 20) -> pd.DataFrame:
     DataFrame
         The rows with all their columns, and then `score`, `top_columns` and `source_line`.
     """
-    data, detector = fit.training, fit.detector
+    data = fit.training
     worst, parts = _worst(fit, top)
     lines = data.lines[worst]
     cells = pd.concat(chunk.cells[chunk.cells.index.isin(lines)] for chunk in fit.table.chunks())
     rows = cells.loc[lines].set_axis(passed_names(list(fit.table.columns)), axis=1)
     rows = rows.astype(object) if fit.table.records.separator else rows
     rows = rows.copy().assign(  # without the copy, pandas warns that a wide table is fragmented
-        score=detector.held_out_scores_[worst],
+        score=fit.held_out_scores[worst],
         top_columns=top_columns(fit.features, parts),
         source_line=lines,
     )
@@ -40,43 +41,18 @@ def odd_rows(fit: Fit, top: int = 20) -> pd.DataFrame:
 
 def explained(fit: Fit, top: int) -> list[tuple[int, list[str]]]:
     """The lines of the same rows, each with a remark on every reading that makes it odd."""
-    rows = []
-    for i, parts in zip(*_worst(fit, top), strict=True):
-        shares = parts / max(parts.sum(), 1e-300)
-        first, *others = np.argsort(-shares, kind="stable")[:TOP]
-        named = [first, *(j for j in others if shares[j] >= LEAST_SHARE)]
-        remarks = [f"{fit.features[j]} {_reading(fit, i, j)} ({shares[j]:.0%})" for j in named]
-        remarks.sort(key=lambda remark: IN_RANGE in remark)  # the plainer reasons come first
-        if shares[named].sum() < 0.5:
-            remarks.append("The rest is spread over other columns.")
-        rows.append((int(fit.training.lines[i]), remarks))
-    return rows
+    data = fit.training
+    return [
+        (int(data.lines[i]), remarks(fit, data.normal[i], parts / max(parts.sum(), 1e-300)))
+        for i, parts in zip(*_worst(fit, top), strict=True)
+    ]
 
 
 def _worst(fit: Fit, top: int) -> tuple[Ints, Floats]:
     """The oddest rows' places among the normal ones, and each column's part in their scores."""
-    worst = np.argsort(fit.detector.held_out_scores_, kind="stable")[: as_count("top", top)]
-    return worst, fit.detector.contributions(fit.rows(fit.training.normal[worst]))
-
-
-def _reading(fit: Fit, i: int, j: int) -> str:
-    """One cell, and how it compares with its column."""
-    column, kinds = fit.training.normal[:, j], fit.training.kinds
-    if np.isnan(value := column[i]):
-        return "is missing"
-    if kinds.levels[j] or j in kinds.booleans:
-        words = [*map(quoted, kinds.levels[j]), "a rare value"]
-        word = words[int(value)] if kinds.levels[j] else str(bool(value)).lower()
-        return f"is {word}, as in {percent(np.mean(column == value))} of rows"
-    low, high = np.nanquantile(column, USUAL, method="nearest").tolist()
-    # Enough figures to tell the ends apart, however far they are from zero.
-    extra = int(np.log10(max(-low, high) / (high / 2 - low / 2))) if low < high else 3
-    reading = f"is {_figures(value, 4 + extra)} {fit.units[j]}".rstrip()
-    if low <= value <= high:
-        return f"{reading}, {IN_RANGE}"
-    usual = " to ".join(dict.fromkeys(_figures(end, 4 + extra) for end in (low, high)))
-    return f"{reading}, {'below' if value < low else 'above'} the usual {usual}"
-
-
-def _figures(value: float, count: int) -> str:
-    return f"{float(f'{value:.{count}g}'):.15g}"
+    data, scores, top = fit.training, fit.held_out_scores, as_count("top", top)
+    order = np.argsort(scores, kind="stable")
+    if not isinstance(fit.detector, Monitor):
+        return order[:top], fit.detector.contributions(fit.rows(data.normal[order[:top]]))
+    troughs = order[(scores == minimum_filter1d(scores, TROUGH))[order]][:top]
+    return troughs, fit.detector.contributions(fit.rows(data.log(False)))[data.is_normal][troughs]

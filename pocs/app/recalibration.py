@@ -5,10 +5,11 @@ from itertools import chain
 import numpy as np
 
 from pocs.app import limits
-from pocs.app.batches import read_batches, training_notes
+from pocs.app.batches import first_notes, read_batches
 from pocs.app.model import Model
 from pocs.app.tables.table import Source, read_table, reading
 from pocs.app.wording import counted, percent
+from pocs.detector import Monitor
 
 
 def recalibrate(model: Model, source: Source) -> tuple[Model, list[str]]:
@@ -16,9 +17,11 @@ def recalibrate(model: Model, source: Source) -> tuple[Model, list[str]]:
 
     Every row is taken to be normal. The second result says what was read, and what changed.
     """
+    if isinstance(detector := model.detector, Monitor):
+        raise ValueError("a monitor learns its drift with its threshold, so fit it again instead")
     table = read_table(source)
     with reading(table.name):
-        lines = table.records.lines
+        lines = table.most_rows
         limits.check("lines to recalibrate on", lines, limits.FIT_LINES, "use a sample")
         cells = lines * len(model.features)
         limits.check("cells to recalibrate on", cells, limits.FIT_CELLS, "use a sample")
@@ -30,8 +33,8 @@ def recalibrate(model: Model, source: Source) -> tuple[Model, list[str]]:
         raise ValueError(
             f"no row of {table.name} could be scored: {next(iter(first.faults.values()))}"
         )
-    before = float(np.mean(model.detector.predict(model.rows(X)) < 0))
-    notes = [*matched.notes, *training_notes(model, first)]
+    before = float(np.mean(detector.predict(model.rows(X)) < 0))
+    notes = first_notes(model, matched, first)
     if unscored := sum(rows for rows, _ in parts) - len(X):
         notes.append(f"Left out {counted(unscored, 'row')}; `pocs score` says why.")
     notes.append(
@@ -39,4 +42,4 @@ def recalibrate(model: Model, source: Source) -> tuple[Model, list[str]]:
     )
     if before > 0.5:
         notes.append("The model no longer describes most of them, so it is better to fit again.")
-    return model.with_detector(model.detector.recalibrated(model.rows(X))), notes
+    return model.with_detector(detector.recalibrated(model.rows(X))), notes

@@ -8,10 +8,13 @@ import numpy as np
 
 import pocs
 from pocs.app import diagnostics, oddest, page, report_figures
-from pocs.app.fitting import Fit
+from pocs.app.fitting import Fit, drift_account, percentages
 from pocs.app.outputs import PathLike, check_outputs, replacing
+from pocs.app.review_report import review_html
+from pocs.app.reviewing import Review
 from pocs.app.verdict import Finding, judge
 from pocs.app.wording import counted, percent
+from pocs.detector import Monitor, OneClassDetector
 from pocs.detector.bandwidth_search import MAX_JUDGE_ROWS
 from pocs.metrics import auc
 from pocs.viz.style import use_style
@@ -21,25 +24,30 @@ MOST_FINDINGS, MOST_COLUMNS = 6, 20  # more are folded away
 FLAT = 0.01  # a range of costs that is within their noise
 
 
-def write_report(fit: Fit, path: PathLike) -> None:
-    """Write the report on a result of `fit_table`."""
+def write_report(fit: Fit | Review, path: PathLike) -> None:
+    """Write the report on a result of `fit_table` or of `review`."""
     html = report_html(fit)
-    check_outputs([path], [fit.table.path])
+    tables = [fit.table] if isinstance(fit, Fit) else [each.table for each in fit.stretches]
+    check_outputs([path], [table.path for table in tables])
     with replacing(path) as file:
         file.write(html)
 
 
-def report_html(fit: Fit) -> str:
+def report_html(fit: Fit | Review) -> str:
     """The report as a string."""
+    if isinstance(fit, Review):
+        return review_html(fit)
     if not isinstance(fit, Fit):
         raise ValueError("a report needs the result of fit_table; a saved model keeps no table")
     detector = fit.detector
     with mpl.rc_context():  # so that the caller's own figures keep their style
         use_style()
         sections = [_verdict(fit), _rate(fit), _scores(fit), _roc(fit), _oddest(fit)]
-        sections += [_search(fit), _data(fit)]
-    footer = f"POCS {pocs.__version__}, seed {detector.random_state}, {detector.folds} folds."
-    return page.document(f"A detector for {Path(fit.table.name).name}", sections, footer)
+        sections.append(_drift(fit) if isinstance(detector, Monitor) else _search(detector))
+        sections.append(_data(fit))
+    kind = "monitor" if isinstance(detector, Monitor) else "detector"
+    footer = f"POCS {pocs.__version__}, seed {detector.random_state}, {fit.folds} folds."
+    return page.document(f"A {kind} for {Path(fit.table.name).name}", sections, footer)
 
 
 def _verdict(fit: Fit) -> str:
@@ -60,13 +68,13 @@ def _finding(finding: Finding) -> str:
 
 
 def _rate(fit: Fit) -> str:
-    low, expected, high = map(percent, fit.rate_interval)
+    low, expected, high = percentages(fit.detector)
     caution = ""
     if any(doubt.startswith(diagnostics.DEPENDENT) for doubt in fit.warnings):
         caution = (
             " <strong>These rows are not independent, so the real rate may be far higher.</strong>"
         )
-    elif fit.detector.folds == "consecutive":
+    elif fit.folds == "consecutive":
         caution = " Rows in time order can drift past it: check it on a later stretch."
     return (
         "<h2>False alarms</h2>"
@@ -94,21 +102,27 @@ def _roc(fit: Fit) -> str:
             "and nothing here says how many real faults would be caught.</p>"
         )
     which = "These same" if len(outliers) <= MAX_JUDGE_ROWS else f"{MAX_JUDGE_ROWS} of these same"
+    remark = f"{which} outliers steered the search, so both figures are optimistic."
+    if isinstance(fit.detector, Monitor):
+        remark = "They were scored in their places in the log, and had no part in the fit."
     return "<h2>Detection (ROC)</h2>" + page.figure(
         report_figures.roc_figure(fit.detector, outliers),
         "The ROC curve: outliers detected against false alarms.",
         f"The threshold catches {fit.caught:,} of {counted(len(outliers), 'known outlier')}, and "
-        f"the area under the curve is {auc(fit.detector.reference_scores_, outliers):.3f}. {which} "
-        "outliers steered the search, so both figures are optimistic.",
+        f"the area under the curve is {auc(fit.detector.reference_scores_, outliers):.3f}. "
+        + remark,
     )
 
 
 def _oddest(fit: Fit) -> str:
     heads = fit.table.records.place.capitalize(), "Readings, and their shares of the oddness"
+    many = "fit with --contamination, and list more with the command “pocs odd”"
+    if isinstance(fit.detector, Monitor):
+        many = "choose a quieter stretch with --rows"
     advice = page.prose(
         "look them up in your records. If one is a fault or a slip, mend, delete or label it and "
-        "fit again, since it teaches the model to accept its like. If there may be many, fit with "
-        "--contamination, and list more with the command “pocs odd”. Keep those that are normal."
+        f"fit again, since it teaches the model to accept its like. If there may be many, {many}. "
+        "Keep those that are normal."
     )
     return (
         "<h2>The oddest training rows</h2><p>These were taken to be normal, but least resemble "
@@ -118,8 +132,11 @@ def _oddest(fit: Fit) -> str:
     )
 
 
-def _search(fit: Fit) -> str:
-    detector = fit.detector
+def _drift(fit: Fit) -> str:
+    return "<h2>Drift</h2>" + page.bullets(drift_account(fit))
+
+
+def _search(detector: OneClassDetector) -> str:
     if len(detector.history_) == 1:
         return (
             "<h2>The kernel</h2><p>With no known outliers to search by, the distances between "
@@ -138,7 +155,7 @@ def _search(fit: Fit) -> str:
 
 
 def _data(fit: Fit) -> str:
-    data, weights = fit.training, fit.detector.feature_weights_
+    data, weights = fit.training, getattr(fit.detector, "feature_weights_", np.ones(1))
     used = list(fit.features)
     if not np.allclose(weights, 1):
         used = [f"{used[j]} (weight {weights[j]:.2g})" for j in np.argsort(-weights, kind="stable")]

@@ -6,13 +6,14 @@ from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 from sklearn.metrics import roc_curve
 
 from pocs._checks import Floats
+from pocs.app.model import Detector
 from pocs.detector import OneClassDetector
 from pocs.viz.style import GBEST, INK, MUTED, OUTLIER, TARGET, subplots
 
 SIZE = (4.6, 3.4)  # small enough that its text can be read on a phone
 
 
-def scores_figure(detector: OneClassDetector, outliers: Floats) -> Figure:
+def scores_figure(detector: Detector, outliers: Floats) -> Figure:
     """Histograms of the held-out scores and the known outliers', with the threshold."""
     normal, threshold = detector.reference_scores_, detector.offset_
     high = max(normal.max(), outliers.max(initial=-np.inf))
@@ -54,7 +55,7 @@ def search_figure(detector: OneClassDetector) -> Figure:
     return figure
 
 
-def roc_figure(detector: OneClassDetector, outliers: Floats) -> Figure:
+def roc_figure(detector: Detector, outliers: Floats) -> Figure:
     """Detections against false alarms, for every threshold."""
     normal, threshold = detector.reference_scores_, detector.offset_
     is_outlier = np.repeat([0, 1], [len(normal), len(outliers)])

@@ -6,6 +6,7 @@ rain, so a column is left out only if its values bear the name out.
 """
 
 import re
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -27,7 +28,7 @@ SO_FAR = re.compile(r"\b(to|since|until) date\b")
 EPOCHS = [(6e8 * unit, 4e9 * unit) for unit in (1, 1e3, 1e6, 1e9)]  # Unix time, s to ns
 CALENDARS = [(19700101 * unit, 21000101 * unit) for unit in (1, 1e4, 1e6)]  # 20260302, and so on
 DAYS = [(1900, 2100), (25569, 73051), (197001, 210012)]  # years, Excel days, months
-EMPTY = "it is empty"
+EMPTY, TIMES = "it is empty", "it holds dates or times"
 EVIDENCE = 12  # rows; fewer might rise steadily by chance
 SAMPLE = 1000  # cells, evenly spaced, that say what a column holds
 
@@ -42,7 +43,7 @@ def unfit_by_cells(cells: pd.Series, forced: bool = False) -> str | None:
     if count["number"] >= (1 if forced else max(1, count["text"] + count["time"])):
         return None
     if count["time"] > count["text"]:
-        return "it holds dates or times"
+        return TIMES
     if not count["text"]:
         return EMPTY
     return f"it holds text, such as {quoted(sample[kinds.index('text')], 30)}"
@@ -76,12 +77,33 @@ def unfit_by_values(name: str | None, cells: pd.Series, column: Floats) -> str |
     return None
 
 
-def doubt(name: str, values: Floats) -> str | None:
+def clock(others: pd.DataFrame) -> str | None:
+    """Which of the columns that are no features says when each row was taken, if any does."""
+    names = list(others.columns)
+    named = (n for n in names if DATE_NAME.fullmatch(_words(n)) or TIME_NAME.fullmatch(_words(n)))
+    return next((n for n in names if unfit_by_cells(others[n]) == TIMES), next(named, None))
+
+
+def runs_backwards(times: pd.Series) -> bool:
+    """Whether a clock's cells often go back, as in a log that is shuffled or has the newest first.
+
+    Only their order matters, so a day that is now and then mistaken for a month does no harm.
+    """
+    cells = times.iloc[:SAMPLE].astype(str)
+    values = pd.to_numeric(cells, errors="coerce")
+    if values.isna().mean() > 0.5:
+        with warnings.catch_warnings(action="ignore"):
+            values = pd.to_datetime(cells, errors="coerce", format="mixed", utc=True)
+    rises, falls = (values > values.shift()).sum(), (values < values.shift()).sum()
+    return bool(falls >= 3 and falls > rises / 2)
+
+
+def doubt(name: str, values: Floats, may_drift: bool = False) -> str | None:
     """Why a column that is used as a feature may not deserve it."""
     words, remedy = _words(name), f"--ignore {quoted(name)}"
     with np.errstate(over="ignore"):
         moves = np.count_nonzero(np.diff(values))
-    if moves >= EVIDENCE and _is_ordered(values):
+    if not may_drift and moves >= EVIDENCE and _is_ordered(values):
         way = (
             "rises"
             if np.mean(values[1:] > values[:-1]) > np.mean(values[1:] < values[:-1])

@@ -1,8 +1,6 @@
-"""Scoring a table: one row out for each row in."""
+"""Scoring tables: one row out for each row in."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TextIO
 
@@ -10,41 +8,23 @@ import numpy as np
 import pandas as pd
 
 from pocs._checks import Floats
-from pocs.app.batches import Batch, read_batches, training_notes
+from pocs.app.batches import first_notes, read_batches
+from pocs.app.judging import Judged, choose_threshold, judge_batches
 from pocs.app.model import Model
 from pocs.app.outputs import PathLike, check_outputs, replacing
 from pocs.app.spreadsheets import as_csv
 from pocs.app.tables.cells import key
 from pocs.app.tables.table import Source, Table, read_table
-from pocs.app.wording import counted, percent
+from pocs.app.tally import Count, Tally, total
 from pocs.detector import thresholds
 
 RESULTS = ("score", "p_value", "outlier", "top_columns", "note", "source_line")
+FILE = "source_file"  # one more, if there are several
 NOT_SCORED, WITH_GAPS = "not scored: ", "scored with a gap: "
 TOP, LEAST_SHARE = 3, 0.1
 PERCENTAGES = np.array([f" ({n}%)" for n in range(101)], object)
 
-
-@dataclass(frozen=True)
-class Tally:
-    """How a table's rows fared, and what was skipped or assumed in reading it."""
-
-    rows: int
-    alarms: int
-    unscored: int
-    notes: tuple[str, ...]
-    first_fault: str = ""
-    with_gaps: int = 0  # of the unscored rows, those that have no other fault
-
-    def summary(self) -> str:
-        """The same, as sentences."""
-        scored = self.rows - self.unscored
-        lines = [*self.notes, f"Scored {counted(scored, 'row')}: {counted(self.alarms, 'alarm')}."]
-        if self.unscored:
-            lines.append(f"Could not score {counted(self.unscored, 'row')}; see the note column.")
-        if self.with_gaps:
-            lines.append(f"--fill-gaps would score {counted(self.with_gaps, 'row')} of those.")
-        return "\n".join(lines)
+Sources = Source | list[Source]
 
 
 def score_table(
@@ -65,85 +45,96 @@ def score_table(
         DataFrame, from 0). `attrs["notes"]` says what was skipped or assumed in reading.
     """
     table = read_table(source)
-    notes, chunks = _scored_chunks(model, table, false_discovery_rate)
-    scores = pd.concat([chunk for chunk, _ in chunks], ignore_index=True)
+    scoring = Scoring(model, table, false_discovery_rate)
+    scores = pd.concat([scoring.rows(judged) for judged in scoring], ignore_index=True)
     if table.frame is not None:
-        scores.index = table.frame.index
-    scores.attrs["notes"] = notes
+        scores.index = table.frame.index[table.rows or slice(None)]
+    scores.attrs["notes"] = scoring.tally.notes + scoring.tally.floods
     return scores
 
 
 def write_scores(
     model: Model,
-    source: Source,
+    source: Sources,
     output: PathLike | TextIO,
     *,
     false_discovery_rate: float | None = None,
 ) -> Tally:
     """Write `score_table`'s result as CSV to a path or an open file, in bounded memory.
 
-    Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    With a list of several sources there is a last column, `source_file`. Text that a spreadsheet
+    would run as a formula gets an apostrophe in front.
     """
-    table = read_table(source)
+    tables = read_tables(source)
     if not hasattr(output, "write"):
-        check_outputs([output], [table.path])
+        check_outputs([output], [table.path for table in tables])
         with replacing(output) as file:
-            return write_scores(model, table, file, false_discovery_rate=false_discovery_rate)
-    notes, chunks = _scored_chunks(model, table, false_discovery_rate)
-    rows, alarms, unscored, fault, with_gaps = 0, 0, 0, "", 0
-    for scores, gappy in chunks:
-        output.write(as_csv(scores, header=rows == 0))
-        rows, with_gaps = rows + len(scores), with_gaps + gappy
-        alarms += int(scores["outlier"].sum())
-        failed = scores["note"][scores["outlier"].isna()]
-        unscored += len(failed)
-        fault = fault or next(iter(failed), "").removeprefix(NOT_SCORED)
-    return Tally(rows, alarms, unscored, notes, fault, with_gaps)
+            return write_scores(model, [*tables], file, false_discovery_rate=false_discovery_rate)
+    scoring = Scoring(model, [*tables], false_discovery_rate)
+    for i, judged in enumerate(scoring):
+        output.write(as_csv(scoring.rows(judged), header=i == 0))
+    return scoring.tally
 
 
-def _scored_chunks(
-    model: Model, table: Table, false_discovery_rate: float | None
-) -> tuple[tuple[str, ...], Iterator[tuple[pd.DataFrame, int]]]:
-    """Notes, and for each chunk its output and how many rows only their gaps left unscored."""
-    threshold, notes = model.detector.offset_, list[str]()
-    if false_discovery_rate is not None:
-        threshold, notes = _discovery_threshold(model, table, false_discovery_rate)
-    matched, batches = read_batches(model, table)
-    first, names = next(batches), passed_names(list(matched.passed))
+def read_tables(source: Sources) -> list[Table]:
+    """Open one source, or each of a list."""
+    if not (sources := source if isinstance(source, list) else [source]):
+        raise ValueError("the list of tables to score is empty")
+    return [read_table(each) for each in sources]
 
-    def scored(batch: Batch) -> tuple[pd.DataFrame, int]:
-        passed = batch.cells[list(matched.passed)].set_axis(names, axis=1)
+
+class Scoring:
+    """One pass over some tables, which yields their batches and counts as it goes.
+
+    Attributes
+    ----------
+    counts : list of Count
+        One for each table that has been begun. The latest batch belongs to the last.
+    passed : tuple of str
+        That table's columns that are copied to the output.
+    notes : list of str
+        What the tally says of all the tables together.
+    """
+
+    def __init__(self, model: Model, source: Sources, false_discovery_rate: float | None) -> None:
+        self.model, self.tables = model, read_tables(source)
+        self.counts: list[Count] = []
+        self.passed: tuple[str, ...] = ()
+        self._shared: dict[str, str] = {}  # by `key`, the columns that any of several tables passes
+        for table in self.tables if len(self.tables) > 1 else []:
+            for name in read_batches(model, table)[0].passed:
+                self._shared.setdefault(key(name), name)
+        self.threshold, self.notes = choose_threshold(model, self.tables, false_discovery_rate)
+
+    def __iter__(self) -> Iterator[Judged]:
+        for table in self.tables:
+            matched, batches = read_batches(self.model, table)
+            first, self.passed = next(batches), matched.passed
+            self.counts.append(Count(self.model, table, first_notes(self.model, matched, first)))
+            for judged in judge_batches(self.model, chain([first], batches), self.threshold):
+                self.counts[-1].add(judged)
+                yield judged
+
+    @property
+    def tally(self) -> Tally:
+        """The totals so far."""
+        return total(self.counts, self.notes)
+
+    def rows(self, judged: Judged) -> pd.DataFrame:
+        """The output for the latest batch."""
+        table, passed = self.counts[-1].table, judged.batch.cells[list(self.passed)]
         passed = passed.astype(object) if table.records.separator else passed
-        results = _results(model, table, batch, threshold)
-        return pd.concat([passed, results], axis=1), len(batch.gappy) * (not model.fill_gaps)
-
-    notes = [*matched.notes, *training_notes(model, first), *notes]
-    return tuple(notes), map(scored, chain([first], batches))
-
-
-def _discovery_threshold(model: Model, table: Table, rate: float) -> tuple[float, list[str]]:
-    """The score below which Benjamini and Hochberg's rule raises alarms. It takes a first pass."""
-    if not 0 < rate < 1:
-        raise ValueError(f"the false discovery rate must be a fraction such as 0.1, got {rate:g}")
-    reference = model.detector.reference_scores_
-    counts = np.zeros(len(reference) + 1, np.int64)  # of rows, by how many it has at or below it
-    for batch in read_batches(model, table)[1]:
-        if batch.usable.any():
-            scores = model.detector.score_samples(model.rows(batch.X[batch.usable]))
-            counts += np.bincount(reference.searchsorted(scores, "right"), minlength=len(counts))
-    limit = thresholds.discovery_limit(np.arange(1, len(counts) + 1) / len(counts), counts, rate)
-    notes = [f"Alarms are chosen at a false discovery rate of {percent(rate)}."]
-    if not limit and (fewest := math.ceil(counts.sum() / len(counts) / rate)) > 1:
-        notes.append(
-            f"With {counted(len(reference), 'normal row')} to go by, fewer than {fewest:,} "
-            "outliers cannot be discovered among so many rows."
-        )
-    return float(np.r_[-np.inf, reference, np.inf][round(limit * len(counts))]), notes
+        results = _results(self.model, table, judged)
+        if len(self.tables) > 1:
+            passed = passed.rename(columns=key).reindex(columns=list(self._shared))
+            results[FILE] = table.name
+        names = passed_names(list(self._shared.values() or self.passed), list(results.columns))
+        return pd.concat([passed.set_axis(names, axis=1), results], axis=1)
 
 
-def passed_names(names: list[str]) -> list[str]:
+def passed_names(names: list[str], results: Sequence[str] = RESULTS) -> list[str]:
     """An input's own `score` becomes `input_score`, so that ours are always found by name."""
-    ours, result = set(map(key, RESULTS)), []
+    ours, result = set(map(key, results)), []
     taken = ours | set(map(key, names))
     for name in names:
         if key(name) in ours:
@@ -154,21 +145,19 @@ def passed_names(names: list[str]) -> list[str]:
     return result
 
 
-def _results(model: Model, table: Table, batch: Batch, threshold: float) -> pd.DataFrame:
-    detector, X, usable, lines = model.detector, batch.X, batch.usable, batch.cells.index
-    score, p_value = np.full((2, len(X)), np.nan)
-    top, note = np.full((2, len(X)), "", dtype=object)
+def _results(model: Model, table: Table, judged: Judged) -> pd.DataFrame:
+    batch, scores, alarms = judged.batch, judged.scores, judged.alarms
+    usable, lines = batch.usable, batch.cells.index
+    p_value, (top, note) = np.full(len(lines), np.nan), np.full((2, len(lines)), "", dtype=object)
     if usable.any():
-        score[usable] = detector.score_samples(model.rows(X[usable]))
-        p_value[usable] = thresholds.p_values(detector.reference_scores_, score[usable])
-    alarm = score < threshold
-    if alarm.any():
-        top[alarm] = top_columns(model.features, detector.contributions(model.rows(X[alarm])))
+        p_value[usable] = thresholds.p_values(model.detector.reference_scores_, scores[usable])
+    if alarms.any():
+        top[alarms] = top_columns(model.features, judged.parts[alarms])
     for i, why in batch.faults.items():
         where = f"{table.records.place} {lines[i]}"
         note[i] = f"{WITH_GAPS}{why}" if usable[i] else f"{NOT_SCORED}{where}: {why}"
-    outlier = pd.arrays.IntegerArray(alarm.astype(np.int64), mask=~usable)
-    columns = (score, p_value, outlier, top, note, lines)
+    outlier = pd.arrays.IntegerArray(alarms.astype(np.int64), mask=~usable)
+    columns = (scores, p_value, outlier, top, note, lines)
     return pd.DataFrame(dict(zip(RESULTS, columns, strict=True)), lines)
 
 

@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
@@ -21,7 +21,8 @@ from pocs.app.model import Model
 from pocs.app.model_file import model_text
 from pocs.app.outputs import check_outputs, replacing
 from pocs.app.report import report_html
-from pocs.app.scoring import write_scores
+from pocs.app.review_report import by_chance, review_sections
+from pocs.app.reviewing import review
 from pocs.app.tables.table import Table
 from pocs.app.wording import quoted
 
@@ -30,7 +31,15 @@ NOTE = (
     "open this chapter, and run this cell."
 )
 LINK_BYTES = 5 * 10**6  # a link holds its whole file, in the page and in every message about it
-PREVIEW_LINES = 11
+STYLE = """
+.pocs-alarms { max-width: 60em; line-height: 1.4; }
+.pocs-alarms figure { margin: 1em 0; }
+.pocs-alarms img { width: 44em; max-width: 100%; }
+.pocs-alarms table { border-collapse: collapse; }
+.pocs-alarms :is(th, td) { padding: 0.3em 1em 0.3em 0; text-align: left; vertical-align: top;
+                           border-bottom: 1px solid var(--jp-border-color2, #ddd); }
+.pocs-alarms ul { margin: 0; padding: 0; list-style: none; }
+"""
 
 
 def upload_widget() -> None:
@@ -67,7 +76,7 @@ class UploadForm:
         self.rate = w.FloatText(0.05, step=0.01, description="False-alarm rate", **wide)
         self.folds = w.Dropdown(options=["random", "consecutive"], description="Folds", **wide)
         self.options = w.Text(
-            description="Other options", placeholder="--ignore COL --decimal , --sheet NAME", **wide
+            description="Other options", placeholder="--monitor --ignore COL --sheet NAME", **wide
         )
         self.button = w.Button(description="Fit", button_style="primary")
         self.new_file = Chooser("Rows to score", **wide)
@@ -164,15 +173,16 @@ class UploadForm:
         flags = _parse(self.new_options.value, fitting=False)
         table = self.new_file.table(**chosen(flags, READING))
         model = replace(self.fit, fill_gaps=self.fit.fill_gaps or flags.fill_gaps)
-        return _heading("Scores of", table, flags.sheet) + self._scores(model, table)
+        return _heading("Scores of", table, flags.sheet) + self._scores(model, table, flags)
 
-    def _scores(self, model: Model, table: Table) -> str:
+    def _scores(self, model: Model, table: Table, flags: Namespace) -> str:
         """What the form shows of a table's scores, as HTML."""
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as file:
-            tally = write_scores(model, table, file)
+            found = review(model, table, label=flags.label, normal=flags.normal, rows_to=file)
             link = _download("the scores", f"{Path(table.name).stem}-scores.csv", file)
-            file.seek(0)
-            return _text(tally.summary()) + link + _text("".join(islice(file, PREVIEW_LINES)))
+        sections = "".join(review_sections(found))
+        summary = _text(f"{found.summary()}\n{by_chance(found)}")
+        return f'{summary}{link}<style>{STYLE}</style><div class="pocs-alarms">{sections}</div>'
 
 
 class _Parser(ArgumentParser):
@@ -185,11 +195,13 @@ def _parse(text: str, *, fitting: bool) -> Namespace:
     parser = _Parser(add_help=False)
     add_reading_flags(parser)
     parser.add_argument("--fill-gaps", action="store_true")
+    parser.add_argument("--label")
+    parser.add_argument("--normal", action="append", default=[])
     if fitting:
-        parser.add_argument("--label")
+        parser.add_argument("--monitor", action="store_true")
         parser.add_argument("--group")
         parser.add_argument("--contamination", type=rate, default=0.0)
-        for flag in ("--normal", "--ignore", "--use"):
+        for flag in ("--ignore", "--use"):
             parser.add_argument(flag, action="append", default=[])
     try:
         return parser.parse_args(shlex.split(text))

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from pocs._checks import Floats, Ints
+from pocs._checks import Bools, Floats, Ints
 from pocs.app import limits, roles
 from pocs.app.long_format import refuse_long_format, refuse_mixed_units
 from pocs.app.readings import Reader, kept_totals, read_matrix, row_faults
-from pocs.app.tables.cells import key, kind, split_unit
+from pocs.app.tables.cells import key, kind, label_key
 from pocs.app.tables.numbers import choose_notations
 from pocs.app.tables.table import Chunk, Table, reading
 from pocs.app.wording import counted, listed, quoted
@@ -42,6 +41,10 @@ class UsableData:
         Each normal row's line; and its group, if a column gives one.
     with_gaps : int
         How many rows were left out only for their gaps.
+    is_normal, is_outlier : ndarray of bool
+        For every row of the table, whether it is among `normal`, or among `outliers`.
+    times : Series
+        The cells of the first column that holds dates or times, or else nothing.
     """
 
     features: tuple[str, ...]
@@ -55,6 +58,17 @@ class UsableData:
     lines: Ints = field(repr=False)
     groups: Floats | None = field(repr=False)
     with_gaps: int = field(repr=False)
+    is_normal: Bools = field(repr=False)
+    is_outlier: Bools = field(repr=False)
+    times: pd.Series = field(repr=False)
+
+    def log(self, with_outliers: bool) -> Floats:
+        """The rows in their places, as a monitor needs them. Any that is not used is all NaN."""
+        rows = np.full((len(self.is_normal), len(self.features)), np.nan)
+        rows[self.is_normal] = self.normal
+        if with_outliers:
+            rows[self.is_outlier] = self.outliers
+        return rows
 
     def frame(self, rows: Floats) -> pd.DataFrame:
         """The normal rows or the outliers, as a detector takes them."""
@@ -102,6 +116,7 @@ def gather(
         others = whole.cells.loc[usable & is_normal, [n for n in unused if n not in ignored]]
         refuse_long_format(pd.DataFrame(X[usable & is_normal], others.index, features), others)
         refuse_mixed_units(others)
+    clock = roles.clock(whole.cells[list(unused)])
     return UsableData(
         features=tuple(features),
         units=tuple(notation.unit for notation in notations.values()),
@@ -117,6 +132,9 @@ def gather(
         lines=np.array(lines)[usable & is_normal],
         groups=None if groups is None else groups[usable & is_normal],
         with_gaps=0 if fill_gaps else len(gappy),
+        is_normal=usable & is_normal,
+        is_outlier=usable & ~is_normal,
+        times=pd.Series() if clock is None else whole.cells[clock],
     )
 
 
@@ -127,7 +145,7 @@ def _read_whole(table: Table) -> Chunk:
             cells = rows * len(table.columns)
             limits.check("cells to fit on", cells, limits.FIT_CELLS, "fit on a sample")
 
-    check(table.records.lines)
+    check(table.most_rows)
     frames, faults, rows = [], dict[int, str](), 0
     for chunk in table.chunks():
         frames.append(chunk.cells)
@@ -178,15 +196,6 @@ def _choose_columns(
     )
 
 
-def _label_key(label: object) -> str:
-    """Labels are alike whatever their case, padding or final full stop, and 1.0 is 1."""
-    number, unit = split_unit(str(label))
-    with suppress(ValueError):
-        if not unit:
-            return repr(float(number.replace(",", ".")) + 0.0)
-    return key(label).rstrip(".")
-
-
 def _split(
     table: Table,
     labels: list[str],
@@ -195,10 +204,10 @@ def _split(
     left_out: dict[int, str],
 ) -> tuple[np.ndarray, list[str]]:
     """Which rows are normal. Those with no label are added to `left_out`."""
-    wanted = {_label_key(value) for value in normal}
-    keys = {label: _label_key(label) for label in set(labels)}
+    wanted = {label_key(value) for value in normal}
+    keys = {label: label_key(label) for label in set(labels)}
     for value in normal:
-        if _label_key(value) not in keys.values():
+        if label_key(value) not in keys.values():
             seen = listed(quoted(label) for label, _ in Counter(labels).most_common())
             raise ValueError(f"{table.name}: no row is labelled {quoted(value)}; found {seen}")
     others: Counter[str] = Counter()

@@ -55,7 +55,9 @@ def judge(fit: Fit) -> Verdict:
 
 
 def _weigh(fit: Fit, doubt: str) -> Finding:
-    grave = doubt.startswith((diagnostics.MISSES, *diagnostics.DEPENDENT)) or (
+    grave = doubt.startswith(
+        (diagnostics.MISSES, diagnostics.OUT_OF_ORDER, *diagnostics.DEPENDENT)
+    ) or (
         doubt.startswith(diagnostics.TOO_FEW)
         and fit.rate_interval[1] > OVERSHOOT * fit.detector.false_alarm_rate
     )

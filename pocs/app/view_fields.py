@@ -11,19 +11,14 @@ def views_fields(views: Views | Averaged) -> Fields:
     """Either `local` and `whitened`, or the `members` of a model that began as version 1."""
     if isinstance(views, Averaged):
         return {
-            "members": [_scaler_fields(m.scaler) | _bumps_fields(m.bumps) for m in views.members]
+            "members": [_scaler_fields(m.scaler) | bumps_fields(m.bumps) for m in views.members]
         }
-    whitener = views.whitened.scaler
-    blocks = [_bumps_fields(block) for block in views.blocks]
+    blocks = [bumps_fields(block) for block in views.blocks]
     return {
         "local": _scaler_fields(views.scaler) | {"blocks": blocks},
         "whitened": {
-            **_scaler_fields(whitener.scaler),
-            "mean": whitener.mean.tolist(),
-            "axes": whitener.axes.tolist(),
-            "variances": whitener.variances.tolist(),
-            "ridge": whitener.ridge,
-            **_bumps_fields(views.whitened.bumps),
+            **whitener_fields(views.whitened.scaler),
+            **bumps_fields(views.whitened.bumps),
             "slope": views.slope,
             "shift": views.shift,
         },
@@ -42,7 +37,19 @@ def _scaler_fields(scaler: Scaler) -> Fields:
     }
 
 
-def _bumps_fields(bumps: Bumps) -> Fields:
+def whitener_fields(whitener: Whitener) -> Fields:
+    """A whitener, with its scaler."""
+    return {
+        **_scaler_fields(whitener.scaler),
+        "mean": whitener.mean.tolist(),
+        "axes": whitener.axes.tolist(),
+        "variances": whitener.variances.tolist(),
+        "ridge": whitener.ridge,
+    }
+
+
+def bumps_fields(bumps: Bumps) -> Fields:
+    """One SVM."""
     return {
         "gammas": bumps.gammas.tolist(),
         "alpha": bumps.alpha.tolist(),
@@ -55,20 +62,12 @@ def views_from(fields: Fields, width: int) -> Views | Averaged:
     if fields.get("members"):
         return Averaged([member_from(member, width) for member in fields["members"]])
     local, whitened = fields["local"], fields["whitened"]
-    variances = array(whitened, "variances", None)
-    if not local["blocks"] or (variances < 0).any():
-        raise ValueError("blocks or variances is out of range")
-    whitener = Whitener(
-        scaler=_scaler(whitened, width),
-        mean=array(whitened, "mean", width),
-        axes=array(whitened, "axes", width, len(variances)),
-        variances=variances,
-        ridge=float(array(whitened, "ridge", positive=True)),
-    )
+    if not local["blocks"]:
+        raise ValueError("there are no blocks")
     return Views(
         scaler=_scaler(local, width),
-        blocks=[_bumps(block, width) for block in local["blocks"]],
-        whitened=Member(whitener, _bumps(whitened, width)),
+        blocks=[bumps_from(block, width) for block in local["blocks"]],
+        whitened=Member(whitener_from(whitened, width), bumps_from(whitened, width)),
         slope=float(array(whitened, "slope", positive=True)),
         shift=float(array(whitened, "shift")),
     )
@@ -76,7 +75,7 @@ def views_from(fields: Fields, width: int) -> Views | Averaged:
 
 def member_from(fields: Fields, width: int) -> Member[Scaler]:
     """One of version 1's members."""
-    return Member(_scaler(fields, width), _bumps(fields, width))
+    return Member(_scaler(fields, width), bumps_from(fields, width))
 
 
 def _scaler(fields: Fields, width: int) -> Scaler:
@@ -91,7 +90,21 @@ def _scaler(fields: Fields, width: int) -> Scaler:
     )
 
 
-def _bumps(fields: Fields, width: int) -> Bumps:
+def whitener_from(fields: Fields, width: int) -> Whitener:
+    """The inverse of `whitener_fields`."""
+    if ((variances := array(fields, "variances", None)) < 0).any():
+        raise ValueError("variances is out of range")
+    return Whitener(
+        scaler=_scaler(fields, width),
+        mean=array(fields, "mean", width),
+        axes=array(fields, "axes", width, len(variances)),
+        variances=variances,
+        ridge=float(array(fields, "ridge", positive=True)),
+    )
+
+
+def bumps_from(fields: Fields, width: int) -> Bumps:
+    """The inverse of `bumps_fields`."""
     alpha = array(fields, "alpha", None, positive=True)
     vectors = array(fields, "support_vectors", len(alpha), width)
     return Bumps(array(fields, "gammas", width, positive=True), vectors, alpha)

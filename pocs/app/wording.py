@@ -1,5 +1,6 @@
 """Small pieces of messages."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -24,3 +25,15 @@ def listed(items: Iterable[object], most: int = 12) -> str:
 def percent(rate: float) -> str:
     """A rate to two figures, however small."""
     return f"{float(f'{100 * rate:.2g}'):g}%"
+
+
+def figures(value: float, low: float, high: float) -> str:
+    """A value with enough figures to tell `low` from `high`, however far they are from zero."""
+    half = high / 2 - low / 2
+    extra = int(math.log10(max(-low, high) / half)) if half > 0 else 3
+    return f"{float(f'{value:.{4 + extra}g}'):.15g}"
+
+
+def span(low: float, high: float) -> str:
+    """Such as "3.2 to 4.75", or one number if the two are alike."""
+    return " to ".join(dict.fromkeys(figures(end, low, high) for end in (low, high)))

@@ -1,6 +1,7 @@
 """`Monitor` on made-up logs whose answers are known, and on the plant."""
 
 import pickle
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -204,7 +205,7 @@ def test_events_follow_the_rule_as_it_is_worded(alarms, needed, spare, pause, si
     found += [rule.event] if rule.event else []
     assert [(e.raised, e.end) for e in found] == [(run[0], run[-1]) for run in runs]
     assert all(alarms[e.start] and e.raised - window < e.start <= e.peak <= e.end for e in found)
-    assert all(a.end < b.start for a, b in zip(found, found[1:], strict=False))
+    assert all(a.end < b.start for a, b in pairwise(found))
 
 
 def test_units_do_not_matter(monitor, later):

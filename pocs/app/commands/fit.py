@@ -28,10 +28,11 @@ def add_command(commands: Any) -> None:
     add(
         "--false-alarm-rate",
         type=rate,
-        default=0.05,
         metavar="R",
-        help="the fraction of normal rows that may raise an alarm; default: 0.05",
+        help="the fraction of normal rows that may raise an alarm; default: 0.05, "
+        "or 0.01 for a monitor",
     )
+    add("--monitor", action="store_true", help="for a log in time order: smooth, and allow drift")
     add("--label", metavar="COL", help="a column that says which rows are normal")
     add("--normal", metavar="VALUE", help="its normal value; others are outliers", **repeatable)
     add("--per-feature", action="store_true", help="a kernel width for each column; needs --label")
@@ -44,6 +45,7 @@ def add_command(commands: Any) -> None:
     )
     add_column_flags(parser)
     add("--report", metavar="HTML", help="also write a report, as one page")
+    add("--r", dest="report", help=argparse.SUPPRESS)  # an abbreviation that --rows would spoil
     add_reading_flags(parser)
     parser.set_defaults(run=run)
 
@@ -59,6 +61,7 @@ def run(options: argparse.Namespace) -> None:
     fit = fit_table(
         table,
         false_alarm_rate=options.false_alarm_rate,
+        monitor=options.monitor,
         label=options.label,
         normal=options.normal,
         per_feature=options.per_feature,

@@ -1,6 +1,7 @@
 """The options that the commands share: how to read a table, and which of it to use."""
 
 import argparse
+import re
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -8,12 +9,20 @@ if TYPE_CHECKING:
 
 FILE_HELP = "separated text, a workbook or Parquet, or - for standard input"
 FITTING = ("ignore", "use", "group", "fill_gaps", "folds", "seed", "contamination")  # `fit_table`'s
-READING = ("separator", "decimal", "encoding", "sheet", "header")  # keywords of `read_table`
+READING = ("separator", "decimal", "encoding", "sheet", "header", "rows")  # `read_table`'s
 
 
 def rate(text: str) -> float:
     """A fraction such as 0.05, or a percentage such as 5%."""
     return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def row_range(text: str) -> tuple[int | None, int | None]:
+    """Such as 1:400, :400 or 401:. A hyphen may stand for the colon."""
+    if not (ends := re.fullmatch(r"(\d*)[:-](\d*)", text.replace(" ", ""))):
+        raise argparse.ArgumentTypeError(f"give a range such as 1:400 or 401:, not {text!r}")
+    first, last = (int(end) if end else None for end in ends.groups())
+    return first, last
 
 
 def add_column_flags(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +37,7 @@ def add_column_flags(parser: argparse.ArgumentParser) -> None:
         "--folds",
         choices=["random", "consecutive"],
         default="random",
-        help="default: random. Choose consecutive for rows in time order",
+        help="default: random. Consecutive folds suit rows in time order",
     )
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
 
@@ -40,6 +49,12 @@ def chosen(options: argparse.Namespace, names: tuple[str, ...]) -> dict[str, Any
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     """Declare the options that say how to read FILE."""
+    parser.add_argument(
+        "--rows",
+        type=row_range,
+        metavar="A:B",
+        help="only rows A to B, where 1 is the first below the header; A or B may be left out",
+    )
     group = parser.add_argument_group("reading FILE", "Each is worked out if it is not given.")
     group.add_argument("--separator", metavar="CHAR", help="one character, tab or space")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
@@ -52,8 +67,8 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def open_table(options: argparse.Namespace) -> "Table":
-    """Open FILE as they say."""
+def open_table(options: argparse.Namespace, file: str | None = None) -> "Table":
+    """Open FILE, or another `file`, as they say."""
     from pocs.app.tables.table import read_table
 
-    return read_table(options.file, **chosen(options, READING))
+    return read_table(options.file if file is None else file, **chosen(options, READING))

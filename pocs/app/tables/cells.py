@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Real
@@ -90,3 +91,12 @@ def key(name: object) -> str:
     """A name or label as it is compared: without case, padding, underscores or NumPy's "# "."""
     text = unicodedata.normalize("NFKC", str(name)).casefold().replace("_", " ")
     return " ".join(re.sub(r"^#(?=.*\w)|[\ufeff\u200b]", "", text).split())
+
+
+def label_key(label: object) -> str:
+    """Labels are alike whatever their case, padding or final full stop, and 1.0 is 1."""
+    number, unit = split_unit(str(label))
+    with suppress(ValueError):
+        if not unit:
+            return repr(float(number.replace(",", ".")) + 0.0)
+    return key(label).rstrip(".")

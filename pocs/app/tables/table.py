@@ -5,18 +5,19 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from pocs._checks import as_count
 from pocs.app import limits
 from pocs.app.tables.cells import Record, Row, is_blank, is_value, key, matches
 from pocs.app.tables.files import Block, Records, file_records, frame_records
 from pocs.app.tables.layout import Layout, find_layout
-from pocs.app.wording import listed, quoted
+from pocs.app.wording import counted, listed, quoted
 
 CHUNK_CELLS, CHUNK_ROWS = 500_000, (500, 50_000)
 HEAD_ROWS = 200
@@ -59,6 +60,12 @@ class Table:
     decimal: str | None = field(default=None, repr=False)
     path: Path | None = field(default=None, repr=False)
     frame: pd.DataFrame | None = field(default=None, repr=False)
+    rows: slice | None = field(default=None, repr=False)
+
+    @property
+    def most_rows(self) -> int:
+        """How many rows there can be, without reading them. 0 if that is not known."""
+        return len(range(self.records.lines)[self.rows or slice(None)])
 
     def position(self, name: object) -> int:
         """Where a column is, whatever the case and padding of its name."""
@@ -69,7 +76,22 @@ class Table:
         raise ValueError(f"{self.name} has no column {quoted(name)}; it has {known}")
 
     def chunks(self) -> Iterator[Chunk]:
-        """Every row from the top, some thousands at a time, bar blank rows and repeated headers."""
+        """The rows, some thousands at a time, bar blank rows and repeated headers."""
+        if self.rows is None:
+            yield from self._every_chunk()
+            return
+        first, stop, passed = self.rows.start, self.rows.stop or math.inf, 0
+        for chunk in self._every_chunk():
+            low, high = max(0, first - passed), int(min(len(chunk.cells), stop - passed))
+            if low < high:
+                faults = {i - low: why for i, why in chunk.faults.items() if low <= i < high}
+                yield Chunk(chunk.cells.iloc[low:high], faults)
+            if (passed := passed + len(chunk.cells)) >= stop:
+                return
+        if passed <= first or self.rows.stop:
+            raise ValueError(f"{self.name} has only {counted(passed, 'row')}; check --rows")
+
+    def _every_chunk(self) -> Iterator[Chunk]:
         size = int(np.clip(CHUNK_CELLS // len(self.columns), *CHUNK_ROWS))
         header = math.inf  # the line of what may be a second header, unless it is a footer
         with reading(self.name):
@@ -122,6 +144,7 @@ def read_table(
     sheet: str | None = None,
     header: int | bool | None = None,
     name: str | None = None,
+    rows: tuple[int | None, int | None] | None = None,
 ) -> Table:
     """Open a table for `fit_table` or `score_table`. Options left as None are worked out.
 
@@ -142,11 +165,13 @@ def read_table(
         The line that names the columns, counting from 1, or False if none does.
     name : str, optional
         What to call the table in messages.
+    rows : (first, last), optional
+        Read only these rows of data, counting from 1. Both are included, and either may be None.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', got {quoted(decimal)}")
     if isinstance(source, Table):
-        return source
+        return source if rows is None else _part(source, *rows)
     path, frame = None, None
     if isinstance(source, pd.DataFrame | pd.Series | np.ndarray):
         frame, name = pd.DataFrame(source), name or "the table"
@@ -172,7 +197,18 @@ def read_table(
     columns = _distinct(layout.names)
     if repeats := [new for j, new in enumerate(columns) if layout.names[j] not in ("", new)]:
         notes.append(f"Repeated names are told apart by order: {listed(map(quoted, repeats))}.")
-    return Table(name, columns, (*records.notes, *notes), records, layout, decimal, path, frame)
+    table = Table(name, columns, (*records.notes, *notes), records, layout, decimal, path, frame)
+    return table if rows is None else _part(table, *rows)
+
+
+def _part(table: Table, first: int | None, last: int | None) -> Table:
+    first = as_count("the first of the rows", first or 1)
+    if last is not None and as_count("the last of the rows", last) < first:
+        raise ValueError(f"the last of the rows, {last:,}, comes before the first, {first:,}")
+    if table.rows is not None:
+        raise ValueError(f"a range of rows has already been taken from {table.name}")
+    note = f"Read only rows {first:,} to {'the end' if last is None else f'{last:,}'}."
+    return replace(table, notes=(*table.notes, note), rows=slice(first - 1, last))
 
 
 def _head(records: Records, header: int | None) -> list[Record]:

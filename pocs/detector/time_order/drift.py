@@ -57,24 +57,26 @@ class Drift:
     def find(cls, X: Floats, limit: float) -> "Drift":
         """Look through rows that may have gaps. The limits lie `limit` ranges beyond the range."""
         scaler = Scaler.fit(X := X.clip(-HUGE, HUGE))
-        Z = pd.DataFrame(scaler.standardise(X)).interpolate(limit_direction="both").to_numpy()
-        least = np.where((Z[1:] * Z[:-1]).mean(axis=0) > SLOW, DRIFTING_IF_SLOW, DRIFTING)
-        varied = pd.DataFrame(X).nunique().to_numpy() > 2  # a switch has states, and no drift
-        drifts = varied & (between_blocks(Z) > least.clip(min=min(CHANCE / len(X), 0.8)))
-        X, Z, spread = X[:, drifts], Z[:, drifts], scaler.spread[drifts]
+        Z = pd.DataFrame(scaler.standardise(X)).dropna(how="all")
+        slow = (Z * Z.shift()).mean().to_numpy() > SLOW
+        least = np.where(slow, DRIFTING_IF_SLOW, DRIFTING).clip(min=min(CHANCE / len(Z), 0.8))
+        varied = Z.nunique().to_numpy() > 2  # a switch has states, and no drift
+        drifts = varied & (between_blocks(Z.to_numpy()) > least)
+        X, spread = X[:, drifts], scaler.spread[drifts]
+        filled = Z.loc[:, drifts].interpolate(limit_direction="both").to_numpy(float)
 
-        moves = np.diff(Z, axis=0)
+        moves = np.diff(filled, axis=0)
         rises, falls = (moves > 0).sum(axis=0), (moves < 0).sum(axis=0)
         is_meter = (np.minimum(rises, falls) == 0) & (rises + falls >= METER_MOVES)
         low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
         with np.errstate(over="ignore"):
             margin = limit * (high - low)
             low, high = np.where(is_meter, 0, [low - margin, high + margin]).clip(-HUGE, HUGE)
-        pairs, slopes = _relations(Z)
+        pairs, slopes = _relations(filled)
         slopes *= spread[pairs[:, 0]] / spread[pairs[:, 1]]
-        moves = pd.DataFrame(X).interpolate(limit_area="inside").diff()
-        steps = moves.mean().to_numpy()
-        paces = smooth((moves - steps).fillna(0).to_numpy(), RECENT, np.zeros(len(steps)))[0]
+        changes = pd.DataFrame(X).interpolate(limit_area="inside").diff()
+        steps = changes.mean().to_numpy()
+        paces = smooth((changes - steps).fillna(0).to_numpy(), RECENT, np.zeros(len(steps)))[0]
         paces = np.maximum(limit * np.abs(paces).max(axis=0), 1e-9 * spread)
         return cls(np.flatnonzero(drifts), steps, paces, low, high, pairs, slopes)
 
@@ -131,9 +133,12 @@ class Readings:
 
 def between_blocks(Z: Floats) -> Floats:
     """The share of each column's variance that lies between the means of consecutive blocks."""
-    centred = Z - Z.mean(axis=0)
-    between = sum(len(block) * block.mean(axis=0) ** 2 for block in np.array_split(centred, BLOCKS))
-    return between / (centred**2).sum(axis=0).clip(min=1e-300)
+    centred = Z - np.nanmean(Z, axis=0)
+    between = sum(
+        np.nansum(block, axis=0) ** 2 / (~np.isnan(block)).sum(axis=0).clip(min=1)
+        for block in np.array_split(centred, BLOCKS)
+    )
+    return between / np.nansum(centred**2, axis=0).clip(min=1e-300)
 
 
 def _relations(Z: Floats) -> tuple[Ints, Floats]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pocs._checks import Bools, Floats
 
+NEEDED, WINDOW, PAUSE = 10, 20, 60
 MOST_COLUMNS, LEAST_SHARE = 3, 0.1
 
 

@@ -10,13 +10,15 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from pocs._checks import Floats, Ints, as_count, as_number, as_positive
+from pocs._checks import Bools, Floats, Ints, as_count, as_number, as_positive
 from pocs.detector import doubts, inputs, thresholds
-from pocs.detector.time_order.events import Event, Persistence
+from pocs.detector.repeats import keys_of
+from pocs.detector.time_order.events import NEEDED, PAUSE, WINDOW, Event, Persistence
 from pocs.detector.time_order.learning import learn
 from pocs.detector.time_order.stream import Stream, advance
 
 MIN_ROWS = 20
+REMEMBERED = 1000  # of the first training rows, for `recognises`
 
 
 class Monitor(OutlierMixin, BaseEstimator):
@@ -80,8 +82,8 @@ class Monitor(OutlierMixin, BaseEstimator):
         *,
         smoothing: float = 0.2,
         drift_limit: float = 3.0,
-        persistence: tuple[int, int] = (10, 20),
-        pause: int = 60,
+        persistence: tuple[int, int] = (NEEDED, WINDOW),
+        pause: int = PAUSE,
         random_state: Any = 0,
     ) -> None:
         self.false_alarm_rate = false_alarm_rate
@@ -106,6 +108,7 @@ class Monitor(OutlierMixin, BaseEstimator):
         self.scorer_, self.held_out_scores_ = learned.scorer, learned.held_out
         self.reference_scores_, self.n_independent_ = learned.reference, learned.independent
         self.offset_ = thresholds.threshold(self.reference_scores_, self.false_alarm_rate)
+        self._keys = np.unique(keys_of(codes[~np.isnan(codes).all(axis=1)][:REMEMBERED]))
         once = np.ones(len(codes), np.int64)
         doubts.warn(doubts.filler(learned.filler, codes, once, inputs.column_names(self)))
         doubts.warn(doubts.unlike(learned.unlike, thresholds.rank(count, self.false_alarm_rate)))
@@ -149,6 +152,10 @@ class Monitor(OutlierMixin, BaseEstimator):
         self._check_parameters()
         rule = Persistence(*self.persistence, self.pause, self._names())
         return Stream(copy.copy(self)._codes, self.columns_, self.scorer_, self.offset_, rule)
+
+    def recognises(self, X: ArrayLike) -> Bools:
+        """Which rows equal one of the first 1,000 training rows."""
+        return np.isin(keys_of(self._codes(X)), self._keys)
 
     def rate_interval(self, level: float = 0.95) -> tuple[float, float, float]:
         """The false-alarm rate to expect, in a rough interval: (low, expected, high)."""
