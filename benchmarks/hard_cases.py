@@ -26,6 +26,10 @@ FAULT_STARTS, RATE, SEEDS = 160, 0.01, range(3)
 
 
 def plant_runs(path: Path | None) -> dict[str, Floats]:
+    """From a folder of Braatz's files, of which d00.dat lies on its side; an .npz; or ours."""
+    if path and path.is_dir():
+        runs = {file.stem: np.loadtxt(file) for file in sorted(path.glob("d??_te.dat"))}
+        return runs | {"d00": np.loadtxt(path / "d00.dat").T}
     if path:
         return dict(np.load(path))
     table = pocs.datasets.table("tennessee_eastman")

@@ -15,12 +15,12 @@ from pocs.detector.time_order.appraisal import runs
 from pocs.viz.style import INK, MUTED, OUTLIER, TARGET, subplots
 
 POINTS = 2000  # a longer line is drawn through the extremes of so many pieces
-DEPTH = 12  # times the threshold's distance from a typical score, below which none is drawn
+DEPTH = 12  # times the threshold's distance from a typical score, below which a rare one is cut off
 
 
 def stretch_figure(review: Review, stretch: Stretch, sensors: dict[int, Floats]) -> Figure:
     """`sensors` holds the values of some features, by their positions."""
-    ratios = [2.2] + [1] * len(sensors)
+    model, ratios = review.model, [2.2] + [1] * len(sensors)
     size = 6.4, 1 + sum(ratios)
     figure, grid = subplots(
         len(ratios), size=size, sharex=True, squeeze=False, height_ratios=ratios
@@ -29,7 +29,10 @@ def stretch_figure(review: Review, stretch: Stretch, sensors: dict[int, Floats])
     _scores(top, review, stretch)
     for axes, (j, values) in zip(below, sensors.items(), strict=True):
         axes.plot(*_thinned(values.clip(-1e100, 1e100)), color=INK, linewidth=0.7)
-        axes.set_title(review.model.features[j][:60], loc="left", size="small", parse_math=False)
+        if model.ranges is not None and j not in model.limits:
+            for usual in model.ranges[1:3, j]:
+                axes.axhline(usual, color=TARGET, linestyle=":", linewidth=1)
+        axes.set_title(model.features[j][:60], loc="left", size="small", parse_math=False)
         axes.yaxis.set_major_locator(MaxNLocator(3))
         axes.ticklabel_format(axis="y", useOffset=False)
 
@@ -48,7 +51,8 @@ def _scores(axes: Axes, review: Review, stretch: Stretch) -> None:
     detector = review.model.detector
     floor = detector.offset_ - DEPTH * abs(np.median(detector.reference_scores_) - detector.offset_)
     rows, scores = _thinned(stretch.scores)
-    shown = scores.clip(min=min(floor, detector.offset_ - 1))
+    crowd = 2 * np.nanquantile(stretch.scores, 0.1) if np.isfinite(scores).any() else floor
+    shown = scores.clip(min=min(floor, detector.offset_ - 1, crowd))
     if isinstance(detector, Monitor):
         axes.plot(rows, shown, color=TARGET, linewidth=0.9, label="score")
     else:

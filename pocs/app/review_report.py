@@ -20,6 +20,7 @@ from pocs.detector import Monitor
 from pocs.viz.style import use_style
 
 MOST_FIGURES, MOST_EVENTS, MOST_ALARMS = 24, 50, 20  # the last two are for each table
+BENEATH = " Beneath are the columns most to blame for the events. Dotted lines mark a usual range."
 MOST_SENSORS, MOST_READINGS = 3, 8  # that a figure draws, and that a row of the table shows
 
 
@@ -104,13 +105,13 @@ def _stretch(review: Review, stretch: Stretch, drawn: bool) -> str:
             stretch_figure(review, stretch, dict(zip(sensors, series.T, strict=True))),
             "The score of each row in order, with the threshold as a dashed line.",
             "A row is an alarm if it scores below the threshold."
-            + " Beneath are the columns most to blame for the events." * bool(sensors),
+            + BENEATH * bool(sensors),
         ))  # fmt: skip
     if events:
         parts.append(_heading("Events", len(events), len(stretch.events)))
-        heads = "When", "Lowest score", "Readings at its peak, and their shares of the blame"
+        heads = "When", "Score", "Readings at its peak, with shares of the blame"
         parts.append(page.table(heads, [
-            (_period(review, stretch, event.start, event.end), f"{event.score:.3g}",
+            (_period(review, stretch, event.start, event.end), _score(event.score),
              remarks(model, rows[event.peak], shares[event.peak]))
             for event in events
         ]))  # fmt: skip
@@ -154,8 +155,12 @@ def _alarms(model: Model, stretch: Stretch, rows: dict[int, Floats]) -> str:
         shown = sorted(np.argsort(-share, kind="stable")[:MOST_READINGS])
         readings = ", ".join(f"{model.features[j]} {reading(model, row, j)}" for j in shown)
         readings += ", …" * (len(shown) < len(row))
-        when = [stretch.when(i)] if stretch.clock else []
-        score = f"{stretch.scores[i]:.3g}"
-        body.append([stretch.lines[i], *when, score, readings, remarks(model, row, share)])
-    place = stretch.table.records.place.capitalize()
-    return page.table([place, *filter(None, [stretch.clock]), "Score", "Readings", "Reason"], body)
+        readings = f"{stretch.when(i)}: {readings}" if stretch.clock else readings
+        score = _score(stretch.scores[i])
+        body.append([stretch.lines[i], score, readings, remarks(model, row, share)])
+    heads = stretch.table.records.place.capitalize(), "Score", "Readings", "Reason"
+    return f'<div class="alarms">{page.table(heads, body)}</div>'
+
+
+def _score(score: float) -> str:
+    return f"{float(f'{score:.3g}'):g}"

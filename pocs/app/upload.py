@@ -38,6 +38,7 @@ STYLE = """
 .pocs-alarms table { border-collapse: collapse; }
 .pocs-alarms :is(th, td) { padding: 0.3em 1em 0.3em 0; text-align: left; vertical-align: top;
                            border-bottom: 1px solid var(--jp-border-color2, #ddd); }
+.pocs-alarms .alarms td:nth-child(-n + 2) { white-space: nowrap; }
 .pocs-alarms ul { margin: 0; padding: 0; list-style: none; }
 """
 
