@@ -43,5 +43,6 @@ parts:
       - file: book/reference/model-format
       - file: book/reference/data
       - file: book/reference/detection
+      - file: book/reference/monitoring
       - file: book/reference/benchmarks
       - file: book/reference/bibliography

@@ -13,7 +13,11 @@ For rows in time order, `time_order` builds `Monitor` from some of the same part
 
 from pocs.detector.doubts import CalibrationWarning
 from pocs.detector.estimator import OneClassDetector
+from pocs.detector.time_order.appraisal import Appraisal
 from pocs.detector.time_order.events import Event
 from pocs.detector.time_order.monitor import Monitor
+from pocs.detector.time_order.stream import Stream, Update
 
-__all__ = ["CalibrationWarning", "Event", "Monitor", "OneClassDetector"]
+__all__ = [
+    "Appraisal", "CalibrationWarning", "Event", "Monitor", "OneClassDetector", "Stream", "Update",
+]  # fmt: skip

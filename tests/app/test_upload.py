@@ -203,3 +203,13 @@ def test_the_rendered_book_gets_a_note_and_no_widget(monkeypatch):
     monkeypatch.setattr(ipywidgets.Widget, "open", lambda self: shown.append(self))
     assert upload_widget() is None
     assert len(shown) == 1 and "pocs lab" in shown[0]["text/markdown"]
+
+
+def test_the_form_makes_a_monitor_and_shows_its_events(form, readings):
+    form.options.value = "--monitor --rows 1:100"
+    form.button.click()
+    assert "Fitted on 100 normal rows" in form.fitted.value
+    faulty = readings.assign(speed=readings.speed + 300 * (readings.index >= 100))
+    form.new_options.value = "--rows 101:"
+    upload(form.new_file, "new.csv", faulty.to_csv(index=False).encode())
+    assert "Found 1 event" in form.scored.value and "lines 102 to 121" in form.scored.value

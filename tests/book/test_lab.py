@@ -123,6 +123,15 @@ def test_the_form_finds_planted_faults(form):
     worst = pd.read_csv(form.download("the scores")).nsmallest(3, "score")
     assert set(worst.source_line) == set(faults) and worst.outlier.all()
 
+    picture = form.output.locator(".pocs-alarms img")
+    assert picture.is_visible() and picture.evaluate("image => image.naturalWidth") > 500
+    rows = [row.locator("td").all_inner_texts() for row in form.output.locator(".alarms tr").all()]
+    assert [int(row[0]) for row in rows[1:4]] == worst.source_line.tolist()
+    for line, _, shown, reason in rows[1:4]:
+        column, value = faults[int(line)]
+        assert f"{column} {value}" in shown
+        assert reason.startswith(f"{column} is {value}, above the usual")
+
 
 def test_the_form_takes_a_file_too_large_for_one_message(form):
     large = readings(400, seed=1).assign(remark="word " * 6000)
