@@ -8,7 +8,8 @@ second sees the rows through a `whitening`. A rule chooses γ, unless known outl
 the held-out scores, which set the `thresholds`. `doubts` says when they should not be trusted,
 and `recalibration` replaces them with the scores of recent rows.
 
-For rows in time order, `time_order` builds `Monitor` from some of the same parts.
+For rows in time order, `time_order` builds `Monitor` from some of the same parts, on the same
+`base`.
 """
 
 from pocs.detector.doubts import CalibrationWarning

@@ -13,6 +13,7 @@ from pocs.detector.training import Training
 from pocs.detector.views import nearest
 
 MOST_COLUMNS = 5  # that one warning names
+APART = 10  # rows between two upsets, of which a warning names the longer
 MOST_REPLICATES, FEWEST_SAMPLES = 20, 10
 GAP, GULF, SUDDEN, NOISE = 1.02, 2.5, 1.4, 8.0  # see `_replicates`
 ADJACENT, OFTEN, FEWEST_IN_TIME = 3, 0.25, 100  # how often a row's nearest is within three of it
@@ -62,6 +63,7 @@ def unlike(rows: Ints, allowed: int) -> list[str]:
     """Name a log's `rows` that scored far below the rest, if they use up the `allowed` alarms."""
     if len(rows) < allowed:
         return []
+    rows = max(np.split(rows, np.flatnonzero(np.diff(rows) > APART) + 1), key=len)
     return [
         f"the training rows hold an upset, or a way of running that they show only once: "
         f"{len(rows):,} of those from row {rows[0]:,} to row {rows[-1]:,}, counted from 0, are far "

@@ -8,13 +8,13 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from joblib import Parallel
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, OutlierMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from pocs._checks import Bools, Floats, Ints, as_jobs, as_number, check_choice
 from pocs.detector import bandwidth_search, doubts, inputs, recalibration, thresholds
 from pocs.detector.bandwidth_search import Trial
+from pocs.detector.base import Thresholded
 from pocs.detector.columns import Columns
 from pocs.detector.folds import group_codes
 from pocs.detector.members import Member
@@ -27,7 +27,7 @@ MIN_PER_FEATURE_ROWS, MIN_PER_FEATURE_OUTLIERS = 15, 5
 PIECE = 2**20  # cells that are scored at once
 
 
-class OneClassDetector(OutlierMixin, BaseEstimator):
+class OneClassDetector(Thresholded):
     """An outlier detector that is fitted on normal rows, and needs only a false-alarm rate.
 
     It holds two RBF one-class SVMs, and a row's score is the lower of theirs. One has a narrow
@@ -84,13 +84,6 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
     columns_ : Columns
         The levels of each category, and which columns are booleans.
     """
-
-    # As in LocalOutlierFactor, `predict` is for new rows: `contamination` is no quota for it.
-    novelty = True
-
-    n_features_in_: int
-    feature_names_in_: np.ndarray
-    _by_position = False  # true if it was made for tables, and takes bare arrays without a warning
 
     def __init__(
         self,
@@ -168,19 +161,6 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         """The log score of each row. Higher is more normal."""
         return self._scores(self._codes(X))[0]
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """The score less the threshold: negative for an outlier."""
-        return self.score_samples(X) - self.offset_
-
-    def predict(self, X: ArrayLike) -> Ints:
-        """+1 for a normal row, and -1 for an outlier."""
-        return np.where(self.decision_function(X) < 0, -1, 1)
-
-    def p_values(self, X: ArrayLike) -> Floats:
-        """For each row, about the chance that a normal row would score as low or lower."""
-        scores = self.score_samples(X)
-        return thresholds.p_values(self.reference_scores_, scores)
-
     def discoveries(self, X: ArrayLike, false_discovery_rate: float = 0.1) -> Bools:
         """Which rows to call outliers, so that about this share of the alarms, or less, is false.
 
@@ -216,16 +196,6 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
         )
         return low, expected, high + self._set_aside * (1 - high)
 
-    def with_rate(self, false_alarm_rate: float) -> Self:
-        """A copy of this detector whose threshold gives another rate. Nothing is fitted again."""
-        check_is_fitted(self)
-        other = copy.copy(self)
-        other.false_alarm_rate = false_alarm_rate
-        other._check_parameters()
-        other.offset_ = thresholds.threshold(self.reference_scores_, false_alarm_rate)
-        doubts.warn(doubts.too_few(self.n_independent_, false_alarm_rate))
-        return other
-
     def recalibrated(self, X: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
         """A copy of this detector whose threshold and p-values go by the recent normal rows `X`.
 
@@ -246,14 +216,6 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
     def members_(self) -> list[Member[Any]]:
         """The SVMs, as they were solved."""
         return self.views_.members
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "offset_")
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def __getattr__(self, name: str) -> NoReturn:
         """There is no `score`, on purpose. Say why when scikit-learn falls back on one."""
@@ -282,18 +244,11 @@ class OneClassDetector(OutlierMixin, BaseEstimator):
 
     def _check_parameters(self) -> None:
         check_choice("folds", self.folds, ("random", "consecutive"))
-        if not 0 < as_number("false_alarm_rate", self.false_alarm_rate) < 1:
-            raise ValueError(
-                f"false_alarm_rate must be a fraction in (0, 1), got {self.false_alarm_rate}"
-            )
+        super()._check_parameters()
         if not 0 <= as_number("contamination", self.contamination) <= 0.5:
             raise ValueError(
                 f"contamination must be a fraction from 0 to 0.5, got {self.contamination}"
             )
-
-    def _codes(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return inputs.later_rows(self, self.columns_, X, self._by_position)
 
     def _known(self, outliers: ArrayLike) -> Floats:
         try:

@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import beta
-from sklearn.base import BaseEstimator, OutlierMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from pocs._checks import Bools, Floats, Ints, as_count, as_number, as_positive
+from pocs._checks import Bools, Floats, Ints, as_count, as_positive
 from pocs.detector import doubts, inputs, thresholds
+from pocs.detector.base import Thresholded
 from pocs.detector.repeats import keys_of
 from pocs.detector.time_order.events import NEEDED, PAUSE, WINDOW, Event, Persistence
 from pocs.detector.time_order.learning import learn
@@ -21,7 +21,7 @@ MIN_ROWS = 20
 REMEMBERED = 1000  # of the first training rows, for `recognises`
 
 
-class Monitor(OutlierMixin, BaseEstimator):
+class Monitor(Thresholded):
     """An alarm for a log: it is fitted on a normal stretch of evenly spaced rows, oldest first.
 
     A column whose level drifts is judged by its changes, and by wide limits. The columns are
@@ -70,12 +70,6 @@ class Monitor(OutlierMixin, BaseEstimator):
         The levels of each category, and which columns are booleans.
     """
 
-    novelty = True
-
-    n_features_in_: int
-    feature_names_in_: np.ndarray
-    _by_position = False
-
     def __init__(
         self,
         false_alarm_rate: float = 0.01,
@@ -123,19 +117,6 @@ class Monitor(OutlierMixin, BaseEstimator):
         """The smoothed score of each row. Higher is more normal, and a typical row gets 0."""
         return self._stretch(X, explain=False)[0]
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """The score less the threshold: negative for an alarm."""
-        return self.score_samples(X) - self.offset_
-
-    def predict(self, X: ArrayLike) -> Ints:
-        """+1 for a normal row, and -1 for an alarm."""
-        return np.where(self.decision_function(X) < 0, -1, 1)
-
-    def p_values(self, X: ArrayLike) -> Floats:
-        """For each row, about the share of normal rows that score as low or lower."""
-        scores = self.score_samples(X)
-        return thresholds.p_values(self.reference_scores_, scores)
-
     def contributions(self, X: ArrayLike) -> Floats:
         """How much each column lowers each row's score. The result has the shape of `X`."""
         return self._stretch(X, explain=True)[1]
@@ -166,16 +147,6 @@ class Monitor(OutlierMixin, BaseEstimator):
         low, high = beta.interval(level, expected * worth, (1 - expected) * worth)
         return float(low), expected, float(high)
 
-    def with_rate(self, false_alarm_rate: float) -> Self:
-        """A copy of this monitor whose threshold gives another rate. Nothing is fitted again."""
-        check_is_fitted(self)
-        other = copy.copy(self)
-        other.false_alarm_rate = false_alarm_rate
-        other._check_parameters()
-        other.offset_ = thresholds.threshold(self.reference_scores_, false_alarm_rate)
-        doubts.warn(doubts.too_few(len(self.reference_scores_), false_alarm_rate))
-        return other
-
     @property
     def drifting_(self) -> dict[str | int, tuple[float, float]]:
         """The drifting columns, and their limits."""
@@ -186,19 +157,11 @@ class Monitor(OutlierMixin, BaseEstimator):
             for j, (low, high) in zip(self.columns_.owners[drift.columns], limits, strict=True)
         }
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "offset_")
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+    def _rows_behind_threshold(self) -> int:
+        return len(self.reference_scores_)
 
     def _check_parameters(self) -> None:
-        if not 0 < as_number("false_alarm_rate", self.false_alarm_rate) < 1:
-            raise ValueError(
-                f"false_alarm_rate must be a fraction in (0, 1), got {self.false_alarm_rate}"
-            )
+        super()._check_parameters()
         as_positive("smoothing", self.smoothing, at_most=1)
         as_positive("drift_limit", self.drift_limit)
         as_count("pause", self.pause)
@@ -211,10 +174,6 @@ class Monitor(OutlierMixin, BaseEstimator):
 
     def _names(self) -> list[str | int]:
         return list(getattr(self, "feature_names_in_", range(self.n_features_in_)))
-
-    def _codes(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return inputs.later_rows(self, self.columns_, X, self._by_position)
 
     def _stretch(self, X: ArrayLike, explain: bool) -> tuple[Floats, Floats]:
         codes = self._codes(X)
