@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from pocs._checks import Bools, Floats
-from pocs.app import diagnostics, roles
 from pocs.app.matching import Match, match
 from pocs.app.model import Model
 from pocs.app.readings import Reader, read_matrix, row_faults
@@ -62,8 +61,6 @@ def first_notes(model: Model, matched: Match, first: Batch) -> list[str]:
             "It starts with rows that the model was fitted on, so their alarms are no test of it. "
             + ("Skip them with --rows." if is_monitor else ADVICE)
         )
-    if is_monitor and (clock := roles.clock(first.cells[list(matched.passed)])):
-        notes += [f"Warning: {doubt}." for doubt in diagnostics.of_order(first.cells[clock])]
     return notes
 
 

@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 
 from pocs._checks import Floats
 from pocs.app import roles
+from pocs.app.clocks import runs_backwards
 from pocs.app.tables.cells import key
 from pocs.app.usable_data import UsableData
 from pocs.app.wording import counted, listed, quoted
@@ -67,7 +68,7 @@ def reworded(doubt: str) -> str:
 
 def of_order(times: pd.Series) -> list[str]:
     """A monitor takes the rows as they come."""
-    if not roles.runs_backwards(times):
+    if not runs_backwards(times):
         return []
     name = quoted(times.name)
     return [f"{OUT_OF_ORDER}, to judge by {name}; sort them by it, with the oldest first"]

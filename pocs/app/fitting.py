@@ -60,12 +60,6 @@ class Fit(Model):
         return "consecutive" if isinstance(self.detector, Monitor) else self.detector.folds
 
     @property
-    def held_out_scores(self) -> Floats:
-        """The score of each normal row, from a model that never saw it."""
-        scores = self.detector.held_out_scores_
-        return scores[self.training.is_normal] if isinstance(self.detector, Monitor) else scores
-
-    @property
     def caught(self) -> int:
         """How many of the known outliers raise an alarm."""
         return int((self.outlier_scores < self.detector.offset_).sum())
@@ -107,8 +101,10 @@ class Fit(Model):
             lines.append(f"  and {place}s {listed(list(data.left_out)[most:], 5 * most)}")
         if data.with_gaps:
             lines.append(f"--fill-gaps would keep {counted(data.with_gaps, 'row')} of those.")
-        idle = data.lines[self.held_out_scores > 0]
-        if len(idle) and isinstance(self.detector, OneClassDetector):
+        detector = self.detector
+        if not isinstance(detector, Monitor) and len(
+            idle := data.lines[detector.held_out_scores_ > 0]
+        ):
             lines.append(
                 f"Accepted {counted(len(idle), 'row')}, because they repeat exactly, as when "
                 f"idling: {place}s {listed(idle.tolist(), 5)}. Delete any that are a stuck logger."

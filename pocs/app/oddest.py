@@ -9,8 +9,9 @@ from pocs.app.fitting import Fit
 from pocs.app.remarks import remarks
 from pocs.app.scoring import passed_names, top_columns
 from pocs.detector import Monitor
+from pocs.detector.time_order.signals import unsmoothed
 
-TROUGH = 21  # a monitor's score is smooth, so only the lowest of so many rows is listed
+TROUGH = 21  # an odd row rings on in a monitor, so only the oddest of so many rows is listed
 
 
 def odd_rows(fit: Fit, top: int = 20) -> pd.DataFrame:
@@ -25,13 +26,13 @@ def odd_rows(fit: Fit, top: int = 20) -> pd.DataFrame:
         The rows with all their columns, and then `score`, `top_columns` and `source_line`.
     """
     data = fit.training
-    worst, parts = _worst(fit, top)
+    worst, scores, parts = _worst(fit, top)
     lines = data.lines[worst]
     cells = pd.concat(chunk.cells[chunk.cells.index.isin(lines)] for chunk in fit.table.chunks())
     rows = cells.loc[lines].set_axis(passed_names(list(fit.table.columns)), axis=1)
     rows = rows.astype(object) if fit.table.records.separator else rows
     rows = rows.copy().assign(  # without the copy, pandas warns that a wide table is fragmented
-        score=fit.held_out_scores[worst],
+        score=scores,
         top_columns=top_columns(fit.features, parts),
         source_line=lines,
     )
@@ -41,18 +42,23 @@ def odd_rows(fit: Fit, top: int = 20) -> pd.DataFrame:
 
 def explained(fit: Fit, top: int) -> list[tuple[int, list[str]]]:
     """The lines of the same rows, each with a remark on every reading that makes it odd."""
-    data = fit.training
+    data, (worst, _, blame) = fit.training, _worst(fit, top)
     return [
         (int(data.lines[i]), remarks(fit, data.normal[i], parts / max(parts.sum(), 1e-300)))
-        for i, parts in zip(*_worst(fit, top), strict=True)
+        for i, parts in zip(worst, blame, strict=True)
     ]
 
 
-def _worst(fit: Fit, top: int) -> tuple[Ints, Floats]:
-    """The oddest rows' places among the normal ones, and each column's part in their scores."""
-    data, scores, top = fit.training, fit.held_out_scores, as_count("top", top)
+def _worst(fit: Fit, top: int) -> tuple[Ints, Floats, Floats]:
+    """The oddest rows' places among the normal ones, their scores, and each column's part."""
+    data, detector, top = fit.training, fit.detector, as_count("top", top)
+    if not isinstance(detector, Monitor):
+        worst = np.argsort(scores := detector.held_out_scores_, kind="stable")[:top]
+        return worst, scores[worst], detector.contributions(fit.rows(data.normal[worst]))
+    scores, parts = (
+        unsmoothed(each, detector.smoothing)[data.is_normal]
+        for each in (detector.held_out_scores_, detector.contributions(fit.rows(data.log(False))))
+    )
     order = np.argsort(scores, kind="stable")
-    if not isinstance(fit.detector, Monitor):
-        return order[:top], fit.detector.contributions(fit.rows(data.normal[order[:top]]))
-    troughs = order[(scores == minimum_filter1d(scores, TROUGH))[order]][:top]
-    return troughs, fit.detector.contributions(fit.rows(data.log(False)))[data.is_normal][troughs]
+    worst = order[(scores == minimum_filter1d(scores, TROUGH))[order]][:top]
+    return worst, scores[worst], parts[worst].clip(min=0)

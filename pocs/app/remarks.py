@@ -7,8 +7,9 @@ from pocs.app.fitting import Fit
 from pocs.app.model import Model
 from pocs.app.scoring import LEAST_SHARE, TOP
 from pocs.app.wording import figures, percent, quoted, span
+from pocs.detector import Monitor
 
-IN_RANGE = "usual alone but not in this row"
+IN_RANGE = "usual alone but not"
 
 
 def remarks(model: Model, row: Floats, shares: Floats) -> list[str]:
@@ -21,7 +22,7 @@ def remarks(model: Model, row: Floats, shares: Floats) -> list[str]:
         named += [j for j in order if unseen[j]][: TOP - 1]
     said = [
         f"{model.features[j]} is {reading(model, row, j)}{_comparison(model, row[j], j)}"
-        + (f" ({shares[j]:.0%})" if shares[j] else "")
+        + (f" ({shares[j]:.0%})" if shares[j] >= 0.01 else "")
         for j in named
     ]
     said.sort(key=lambda remark: IN_RANGE in remark)  # the plainer reasons come first
@@ -51,7 +52,10 @@ def _comparison(model: Model, value: float, j: int) -> str:
         seen = model.training.normal[:, j] == value if isinstance(model, Fit) else None
         return "" if seen is None else f", as in {percent(seen.mean())} of rows"
     low, high = model.limits.get(j, model.ranges[1:3, j].tolist())
-    if low <= value <= high:
-        return ", and is judged by its changes" if j in model.limits else f", {IN_RANGE}"
+    if low <= value <= high or figures(value, low, high) in span(low, high).split(" to "):
+        if j in model.limits:
+            return ", and has been changing in an unusual way"
+        lasting = isinstance(model.detector, Monitor)
+        return f", {IN_RANGE} {'with the other readings and rows' if lasting else 'in this row'}"
     what = "its limits of" if j in model.limits else "the usual"
     return f", {'below' if value < low else 'above'} {what} {span(low, high)}"

@@ -15,7 +15,7 @@ from pocs.detector.time_order.appraisal import runs
 from pocs.viz.style import INK, MUTED, OUTLIER, TARGET, subplots
 
 POINTS = 2000  # a longer line is drawn through the extremes of so many pieces
-DEPTH = 12  # times the threshold's distance from a typical score, below which a rare one is cut off
+DEPTH = 12  # times the threshold, below which a score makes the axis logarithmic
 
 
 def stretch_figure(review: Review, stretch: Stretch, sensors: dict[int, Floats]) -> Figure:
@@ -40,7 +40,14 @@ def stretch_figure(review: Review, stretch: Stretch, sensors: dict[int, Floats])
     for event in stretch.events:
         in_event[event.start : event.end + 1] = True
     for axes in grid[:, 0]:
-        _band(axes, in_event, (0, 1), color=OUTLIER, alpha=0.15, label="event" * (axes is top))
+        _band(
+            axes,
+            in_event,
+            (0, 1),
+            facecolor=(OUTLIER, 0.15),
+            edgecolor=(OUTLIER, 0.6),
+            label="event" * (axes is top),
+        )
     _band(top, stretch.faulty, (0.96, 0.04), color=MUTED, label="labelled fault")
     _time_axis(grid[-1, 0], stretch)
     figure.legend(loc="outside upper center", ncols=5, fontsize="small")
@@ -49,20 +56,20 @@ def stretch_figure(review: Review, stretch: Stretch, sensors: dict[int, Floats])
 
 def _scores(axes: Axes, review: Review, stretch: Stretch) -> None:
     detector = review.model.detector
-    floor = detector.offset_ - DEPTH * abs(np.median(detector.reference_scores_) - detector.offset_)
-    rows, scores = _thinned(stretch.scores)
-    crowd = 2 * np.nanquantile(stretch.scores, 0.1) if np.isfinite(scores).any() else floor
-    shown = scores.clip(min=min(floor, detector.offset_ - 1, crowd))
+    rows, scores = _thinned(stretch.scores.clip(min=-1e100))
     if isinstance(detector, Monitor):
-        axes.plot(rows, shown, color=TARGET, linewidth=0.9, label="score")
+        axes.plot(rows, scores, color=TARGET, linewidth=0.9, label="score")
     else:
         alarms = scores < review.threshold
-        axes.plot(rows[~alarms], shown[~alarms], ".", color=TARGET, markersize=3, label="normal")
-        axes.plot(rows[alarms], shown[alarms], ".", color=OUTLIER, markersize=6, label="alarm")
+        axes.plot(rows[~alarms], scores[~alarms], ".", color=TARGET, markersize=3, label="normal")
+        axes.plot(rows[alarms], scores[alarms], ".", color=OUTLIER, markersize=6, label="alarm")
     if np.isfinite(review.threshold):
         axes.axhline(review.threshold, color=INK, linestyle="--", linewidth=1, label="threshold")
-    axes.set_ylabel("score (the lowest are cut off)" if (shown > scores).any() else "score")
-    axes.yaxis.label.set_fontsize("small")
+    reach = max(1, abs(detector.offset_))
+    if (scores < -DEPTH * reach).any():  # one wild row would squeeze the rest into a line
+        axes.set_yscale("symlog", linthresh=reach)
+        axes.yaxis.set_major_formatter("{x:g}")
+    axes.set_ylabel("score")
     axes.margins(y=0.1)
 
 

@@ -1,10 +1,13 @@
 """A review's report: the score over time, the events, and the readings behind each."""
 
+from collections.abc import Sequence
 from html import escape
+from itertools import groupby
 from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 
 import pocs
 from pocs._checks import Floats
@@ -17,6 +20,7 @@ from pocs.app.reviewing import Review
 from pocs.app.stretches import Stretch
 from pocs.app.wording import counted, percent
 from pocs.detector import Monitor
+from pocs.detector.time_order.signals import unsmoothed
 from pocs.viz.style import use_style
 
 MOST_FIGURES, MOST_EVENTS, MOST_ALARMS = 24, 50, 20  # the last two are for each table
@@ -43,10 +47,11 @@ def _headline(review: Review) -> str:
         lines.append(f"Could not score {counted(tally.unscored, 'row')}; see {tally.first_fault}.")
     title = f"{counted(tally.alarms, 'alarm')} in {counted(tally.rows - tally.unscored, 'row')}"
     body = page.bullets(filter(None, lines))
-    body += "".join(
-        f"<p>{page.prose(flood).replace(chr(10), '<br>')}</p>" for flood in tally.floods
-    )
-    style = "verdict care" if tally.floods else "verdict"
+    for inset, said in groupby(
+        "\n".join(tally.cautions).splitlines(), lambda line: line[:1] == " "
+    ):
+        body += page.bullets(said) if inset else f"<p>{page.prose(' '.join(said))}</p>"
+    style = "verdict care" if tally.cautions else "verdict"
     box = f'<section class="{style}"><h2>{title}</h2>{body}</section>'
     return box + (_files(review) if several else "")
 
@@ -71,7 +76,7 @@ def _files(review: Review) -> str:
             how = each.appraisal
             row += [f"{len(how.delays)} of {how.faults}", how.false_events]
         rows.append(row)
-    return page.table(heads + ["Faults found", "False events"] * bool(review.appraisal), rows)
+    return _table(heads + ["Faults found", "False events"] * bool(review.appraisal), rows)
 
 
 def review_sections(review: Review) -> list[str]:
@@ -92,10 +97,16 @@ def _stretch(review: Review, stretch: Stretch, drawn: bool) -> str:
     order = np.argsort(stretch.scores, kind="stable")[: min(MOST_ALARMS, stretch.alarms.sum())]
     alarms = [] if is_monitor else order.tolist()
     blame = np.zeros(len(model.features))
-    shares = {event.peak: np.zeros(len(blame)) for event in events}
-    for event in events:
-        shares[event.peak][list(map(model.features.index, event.columns))] = event.shares
-        blame += shares[event.peak] * (event.end - event.start + 1)
+    own = stretch.scores
+    if isinstance(model.detector, Monitor):
+        filled = np.asarray(pd.Series(own).ffill().fillna(0), float)
+        own = unsmoothed(filled, model.detector.smoothing)
+        own[np.isnan(stretch.scores)] = np.inf
+    oddest = [e.start + int(np.nanargmin(own[e.start : e.end + 1])) for e in events]
+    shares = {row: np.zeros(len(blame)) for row in oddest}
+    for event, row in zip(events, oddest, strict=True):
+        shares[row][list(map(model.features.index, event.columns))] = event.shares
+        blame += shares[row] * (event.end - event.start + 1)
     sensors = [int(j) for j in np.argsort(-blame, kind="stable")[:MOST_SENSORS] if blame[j]]
     rows, series = _read_again(model, stretch, [*shares, *alarms], sensors)
 
@@ -109,12 +120,13 @@ def _stretch(review: Review, stretch: Stretch, drawn: bool) -> str:
         ))  # fmt: skip
     if events:
         parts.append(_heading("Events", len(events), len(stretch.events)))
-        heads = "When", "Score", "Readings at its peak, with shares of the blame"
-        parts.append(page.table(heads, [
+        heads = "When", "Score", "Readings of its oddest row, with shares of the blame"
+        body = [
             (_period(review, stretch, event.start, event.end), _score(event.score),
-             remarks(model, rows[event.peak], shares[event.peak]))
-            for event in events
-        ]))  # fmt: skip
+             remarks(model, rows[row], shares[row]))
+            for event, row in zip(events, oddest, strict=True)
+        ]  # fmt: skip
+        parts.append(_table(heads, body))
     elif is_monitor:
         parts.append("<p>No run of alarms lasted long enough to be an event.</p>")
     if alarms:
@@ -141,7 +153,7 @@ def _heading(what: str, shown: int, count: int) -> str:
 
 def _period(review: Review, stretch: Stretch, start: int, end: int) -> list[str]:
     place = stretch.table.records.place
-    lines = [f"{stretch.when(start)} to {stretch.when(end)}"] if stretch.clock else []
+    lines = [stretch.when(start), f"to {stretch.when(end)}"] if stretch.clock else []
     lines.append(f"{place}s {stretch.lines[start]} to {stretch.lines[end]}")
     if review.appraisal is not None:
         lines.append("a labelled fault" if stretch.faulty[start : end + 1].any() else "no fault")
@@ -159,7 +171,12 @@ def _alarms(model: Model, stretch: Stretch, rows: dict[int, Floats]) -> str:
         score = _score(stretch.scores[i])
         body.append([stretch.lines[i], score, readings, remarks(model, row, share)])
     heads = stretch.table.records.place.capitalize(), "Score", "Readings", "Reason"
-    return f'<div class="alarms">{page.table(heads, body)}</div>'
+    return _table(heads, body)
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    """A table whose first two columns do not wrap, and which scrolls on a narrow screen."""
+    return f'<div class="alarms" tabindex="0">{page.table(heads, rows)}</div>'
 
 
 def _score(score: float) -> str:

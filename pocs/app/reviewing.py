@@ -58,7 +58,7 @@ class Review:
                 blamed = zip(event.columns, event.shares, strict=True)
                 rows.append({
                     "event": len(rows) + 1,
-                    **{name: stretch.times.iloc[getattr(event, name)] for name in MOMENTS},
+                    **{name: _moment(stretch, getattr(event, name)) for name in MOMENTS},
                     "rows": event.end - event.start + 1,
                     "score": event.score,
                     "top_columns": "; ".join(f"{name} ({share:.0%})" for name, share in blamed),
@@ -118,6 +118,12 @@ class Review:
         return "\n".join([counts, *self.findings(events)])
 
 
+def _moment(stretch: Stretch, row: int) -> Any:
+    """The cell itself, so that a DataFrame's times stay times."""
+    cell = stretch.times.iloc[row]
+    return stretch.when(row) if pd.isna(cell) or isinstance(cell, str) else cell
+
+
 def review(
     model: Model,
     source: Sources,
@@ -152,7 +158,7 @@ def review(
     keys = set(map(label_key, wanted))
     recorders = [Recorder(model, table, label, keys) for table in scoring.tables]
     for i, judged in enumerate(scoring):
-        recorders[len(scoring.counts) - 1].add(judged, scoring.passed)
+        recorders[len(scoring.counts) - 1].add(judged, scoring.counts[-1].clock)
         if rows_to is not None:
             rows_to.write(as_csv(scoring.rows(judged), header=i == 0))
     stretches = [recorder.finish() for recorder in recorders]
@@ -161,6 +167,8 @@ def review(
 
     labels = sum((recorder.labels for recorder in recorders), Counter[str]())
     seen, found = set(map(label_key, labels)), listed(quoted(x) for x, _ in labels.most_common())
+    if len(seen) > 1 and not seen & keys:  # with one label, it may be a file of nothing but faults
+        raise ValueError(f"no row is labelled {listed(map(quoted, wanted))}; found {found}")
     scoring.notes += [
         f"No row is labelled {quoted(value)}; found {found}. Check --normal."
         for value in wanted

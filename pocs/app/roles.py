@@ -6,7 +6,6 @@ rain, so a column is left out only if its values bear the name out.
 """
 
 import re
-import warnings
 from collections import Counter
 
 import numpy as np
@@ -77,25 +76,9 @@ def unfit_by_values(name: str | None, cells: pd.Series, column: Floats) -> str |
     return None
 
 
-def clock(others: pd.DataFrame) -> str | None:
-    """Which of the columns that are no features says when each row was taken, if any does."""
-    names = list(others.columns)
-    named = (n for n in names if DATE_NAME.fullmatch(_words(n)) or TIME_NAME.fullmatch(_words(n)))
-    return next((n for n in names if unfit_by_cells(others[n]) == TIMES), next(named, None))
-
-
-def runs_backwards(times: pd.Series) -> bool:
-    """Whether a clock's cells often go back, as in a log that is shuffled or has the newest first.
-
-    Only their order matters, so a day that is now and then mistaken for a month does no harm.
-    """
-    cells = times.iloc[:SAMPLE].astype(str)
-    values = pd.to_numeric(cells, errors="coerce")
-    if values.isna().mean() > 0.5:
-        with warnings.catch_warnings(action="ignore"):
-            values = pd.to_datetime(cells, errors="coerce", format="mixed", utc=True)
-    rises, falls = (values > values.shift()).sum(), (values < values.shift()).sum()
-    return bool(falls >= 3 and falls > rises / 2)
+def is_time_name(name: str) -> bool:
+    """Whether a column is called something like date or time."""
+    return bool(DATE_NAME.fullmatch(_words(name)) or TIME_NAME.fullmatch(_words(name)))
 
 
 def doubt(name: str, values: Floats, may_drift: bool = False) -> str | None:

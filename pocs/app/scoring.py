@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pocs._checks import Floats
-from pocs.app.batches import first_notes, read_batches
+from pocs.app.batches import read_batches
 from pocs.app.judging import Judged, choose_threshold, judge_batches
 from pocs.app.model import Model
 from pocs.app.outputs import PathLike, check_outputs, replacing
@@ -49,7 +49,7 @@ def score_table(
     scores = pd.concat([scoring.rows(judged) for judged in scoring], ignore_index=True)
     if table.frame is not None:
         scores.index = table.frame.index[table.rows or slice(None)]
-    scores.attrs["notes"] = scoring.tally.notes + scoring.tally.floods
+    scores.attrs["notes"] = scoring.tally.notes + scoring.tally.cautions
     return scores
 
 
@@ -110,7 +110,7 @@ class Scoring:
         for table in self.tables:
             matched, batches = read_batches(self.model, table)
             first, self.passed = next(batches), matched.passed
-            self.counts.append(Count(self.model, table, first_notes(self.model, matched, first)))
+            self.counts.append(Count(self.model, table, matched, first))
             for judged in judge_batches(self.model, chain([first], batches), self.threshold):
                 self.counts[-1].add(judged)
                 yield judged

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pocs._checks import Bools, Floats, Ints
-from pocs.app import roles
+from pocs.app.clocks import read_clock
 from pocs.app.judging import Judged
 from pocs.app.model import Model
 from pocs.app.tables.cells import kind, label_key
@@ -23,8 +23,8 @@ class Stretch:
 
     Attributes
     ----------
-    clock : str or None
-        The column that says when each row was taken.
+    clock : str
+        The name of what says when each row was taken, or "".
     times : Series
         Its cells, or else the `lines`.
     faulty, labelled : ndarray of bool
@@ -32,7 +32,7 @@ class Stretch:
     """
 
     table: Table
-    clock: str | None
+    clock: str
     events: list[Event]
     times: pd.Series = field(repr=False)
     lines: Ints = field(repr=False)
@@ -48,8 +48,10 @@ class Stretch:
         return appraise(self.alarms, self.events, self.faulty, counted)
 
     def when(self, row: int) -> str:
-        """A row's time, as the table has it."""
-        return "" if pd.isna(time := self.times.iloc[row]) else str(time)
+        """A row's time, as the table has it, or its line if that cell is empty."""
+        if pd.isna(time := self.times.iloc[row]) or kind(str(time)) == "missing":
+            return f"{self.table.records.place} {self.lines[row]}"
+        return str(time)
 
 
 def rule_of(model: Model) -> Persistence:
@@ -72,19 +74,17 @@ class Recorder:
     def __init__(self, model: Model, table: Table, label: str | None, normal: set[str]) -> None:
         self._table, self._rule, self._normal = table, rule_of(model), normal
         self._label = None if label is None else table.columns[table.position(label)]
-        self._clock: str | None = None
+        self._clock: list[str] = []
         self._events: list[Event] = []
         self._pieces: list[pd.DataFrame] = []
         self.labels = Counter[str]()
 
-    def add(self, judged: Judged, passed: tuple[str, ...]) -> None:
-        """Take the next batch. The clock is sought among the `passed` columns."""
-        cells = judged.batch.cells
-        if not self._pieces:
-            self._clock = roles.clock(cells[list(passed)])
+    def add(self, judged: Judged, clock: list[str]) -> None:
+        """Take the next batch, whose times are in the columns of the `clock`."""
+        cells, self._clock = judged.batch.cells, clock
         self._events += self._rule.update(judged.scores, judged.alarms, judged.parts)
         piece = pd.DataFrame({"scores": judged.scores, "alarms": judged.alarms}, cells.index)
-        piece["times"] = cells.index if self._clock is None else cells[self._clock]
+        piece["times"] = read_clock(cells, clock) if clock else cells.index
         piece["faulty"] = piece["labelled"] = False
         if self._label is not None:
             labels = cells[self._label].astype(object).fillna("").astype(str)
@@ -101,7 +101,7 @@ class Recorder:
         known = rows["faulty"].astype(float).where(rows["labelled"])
         return Stretch(
             table=self._table,
-            clock=self._clock,
+            clock=" ".join(self._clock),
             events=self._events + ([last] if last else []),
             times=rows["times"],
             lines=rows.index.to_numpy(),

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pocs._checks import Bools, Floats, Ints
 from pocs.app import limits, roles
+from pocs.app.clocks import find_clock, read_clock
 from pocs.app.long_format import refuse_long_format, refuse_mixed_units
 from pocs.app.readings import Reader, kept_totals, read_matrix, row_faults
 from pocs.app.tables.cells import key, kind, label_key
@@ -44,7 +45,7 @@ class UsableData:
     is_normal, is_outlier : ndarray of bool
         For every row of the table, whether it is among `normal`, or among `outliers`.
     times : Series
-        The cells of the first column that holds dates or times, or else nothing.
+        When each row of the table was taken, if it says.
     """
 
     features: tuple[str, ...]
@@ -116,7 +117,6 @@ def gather(
         others = whole.cells.loc[usable & is_normal, [n for n in unused if n not in ignored]]
         refuse_long_format(pd.DataFrame(X[usable & is_normal], others.index, features), others)
         refuse_mixed_units(others)
-    clock = roles.clock(whole.cells[list(unused)])
     return UsableData(
         features=tuple(features),
         units=tuple(notation.unit for notation in notations.values()),
@@ -134,7 +134,7 @@ def gather(
         with_gaps=0 if fill_gaps else len(gappy),
         is_normal=usable & is_normal,
         is_outlier=usable & ~is_normal,
-        times=pd.Series() if clock is None else whole.cells[clock],
+        times=read_clock(whole.cells, find_clock(whole.cells[list(unused)])),
     )
 
 

@@ -59,6 +59,13 @@ def filler(cells: Bools, codes: Floats, counts: Ints, names: Sequence[str]) -> l
     ]
 
 
+def disorder(index: object) -> list[str]:
+    """A monitor takes the rows as they come, whatever a DataFrame's `index` of times says."""
+    if not isinstance(index, pd.DatetimeIndex) or np.mean(index[1:] < index[:-1]) < 1 / 3:
+        return []
+    return ["the rows are not in time order, to judge by their index; use sort_index() first"]
+
+
 def unlike(rows: Ints, allowed: int) -> list[str]:
     """Name a log's `rows` that scored far below the rest, if they use up the `allowed` alarms."""
     if len(rows) < allowed:

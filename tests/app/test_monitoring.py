@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,16 @@ import pandas as pd
 import pytest
 
 from pocs import CalibrationWarning, Monitor
-from pocs.app import fit_table, load_model, read_table, report_html, review, save_model, score_table
+from pocs.app import (
+    fit_table,
+    load_model,
+    odd_rows,
+    read_table,
+    report_html,
+    review,
+    save_model,
+    score_table,
+)
 from pocs.app.tables import table as tables
 
 SENSORS = ["flow", "pressure", "temperature"]
@@ -131,13 +141,14 @@ def test_a_flood_of_alarms_names_its_columns(run, rig):
     run("fit rig.csv --rows :600 --folds consecutive -o plain.pocs")
     said = run("score plain.pocs rig.csv --rows 1301:")[1]
     seen = rig.temperature[:600]
-    (low, high), *others = re.findall(r"  '\w+' is above (\S+) to (\S+) in 100% of rows", said)
-    assert "'temperature' is above" in said and "--monitor" in said and not others
+    ((name, low, high),) = re.findall(r"'(\w+)', in 100% of rows: .* had (\S+) to (\S+)", said)
+    assert name == "temperature" and "--monitor" in said
     assert [float(low), float(high)] == pytest.approx([seen.min(), seen.max()], abs=0.01)
     assert "Nearly every" not in run("score rig.pocs rig.csv --rows 1301:")[1]
 
     rig.assign(pressure=rig.pressure * 14.5).to_csv("psi.csv", index=False)
-    assert re.findall(r"'(\w+)' is above", run("score rig.pocs psi.csv")[1]) == ["pressure"]
+    said = run("score rig.pocs" + " psi.csv" * 9)[1]
+    assert re.findall(r"'(\w+)', in 100% of rows: about (\d+)", said) == [("pressure", "72")] * 2
     save_model(Monitor().fit(rig[SENSORS][:600]), "python.pocs")  # which holds no ranges
     assert "Most to blame: 'pressure'." in run("score python.pocs psi.csv")[1]
 
@@ -150,7 +161,38 @@ def test_the_report_shows_each_event_and_keeps_text_as_text(run, rig):
     assert "<script" not in page and page.count("<img") == 1
     worst, second = re.findall(r"<li>(\S+) is [\d.]+, (below|above) the usual", page)
     assert (worst, second) == (("pressure", "above"), ("&lt;script&gt;$\\x$", "below"))
-    assert "2026-03-01 20:00:00 to" in page and "a labelled fault" in page
+    assert "2026-03-01 20:00:00" in page and "a labelled fault" in page
+
+
+def test_reports_show_the_wild_reading_and_not_a_row_after_it(rig):
+    rows = rig[:800].copy()
+    rows.loc[300, "pressure"], rows.loc[700, "pressure"] = 5.7, 50
+    with warnings.catch_warnings(action="ignore"):
+        fit = fit_table(rows[:600], monitor=True)
+    oddest = odd_rows(fit, 10)
+    assert oddest.index[0] == 300 and oddest.top_columns.iloc[0].startswith("pressure")
+    assert (
+        oddest.score.is_monotonic_increasing and not oddest.top_columns.str.contains(r"\(0%").any()
+    )
+    assert "pressure is 50, above the usual" in report_html(review(fit, rows[600:]))
+
+
+def test_events_are_timed_by_the_column_that_tells_rows_apart(run, rig):
+    expected = run("score rig.pocs rig.csv --events")[0].start
+    day, time = rig.when.str[:10], rig.when.str[11:]
+    split = rig[SENSORS].assign(installed="2019-05-01", Date=day, Time=time)
+    for table in (split, split[["installed", *SENSORS]].assign(when=rig.when)):
+        table.to_csv("other.csv", index=False)
+        events, said = run("score rig.pocs other.csv --events")
+        assert events.start.equals(expected) and "time order" not in said
+    rig.assign(when=rig.when.mask(rig.state == "leak")).to_csv("other.csv", index=False)
+    events = run("score rig.pocs other.csv --events")[0]
+    assert events.start.tolist() == [f"line {line}" for line in events.start_line]
+
+
+def test_a_silent_sensor_is_named(run, rig):
+    rig.assign(flow=np.nan).to_csv("dead.csv", index=False)
+    assert "no reading of 'flow'" in run("score rig.pocs dead.csv --fill-gaps --events")[1]
 
 
 def test_known_outliers_test_a_monitor_in_their_places(rig):
@@ -185,6 +227,7 @@ def test_rows_out_of_order_or_already_learned_are_remarked_on(run, rig):
         ("fit rig.csv -o x --rows :1501", "has only 1,500 rows"),
         ("fit rig.csv -o x --monitor --rows :19", "needs at least 20"),
         (f"{FIT} --contamination 1%", "--contamination does not apply"),
+        ("score rig.pocs rig.csv --label state --normal 0", "no row is labelled '0'; found 'ok'"),
         ("score rig.pocs rig.csv --label state", "go together"),
         ("score rig.pocs rig.csv --label fate --normal ok", "no column 'fate'"),
         ("score rig.pocs rig.csv --label flow --normal 0", "as a feature"),

@@ -128,6 +128,7 @@ def test_a_stream_gives_what_a_stretch_does(untidy, size):
 def test_one_row_may_be_a_dict_a_series_or_a_list(monitor, later):
     stream, expected = monitor.stream(), monitor.score_samples(later[:2])
     assert stream.update(dict(later.iloc[0][::-1])).scores == pytest.approx(expected[:1])
+    assert not len(stream.update(later[:0]).scores)
     with pytest.raises(ValueError, match="temperature"):
         stream.update({"flow": 30, "pressure": 5, "vibration": 0})
     assert stream.update(later.iloc[1]).scores == pytest.approx(expected[1:])
@@ -206,6 +207,23 @@ def test_events_follow_the_rule_as_it_is_worded(alarms, needed, spare, pause, si
     assert [(e.raised, e.end) for e in found] == [(run[0], run[-1]) for run in runs]
     assert all(alarms[e.start] and e.raised - window < e.start <= e.peak <= e.end for e in found)
     assert all(a.end < b.start for a, b in pairwise(found))
+
+
+@pytest.mark.parametrize("levels", [[10, 0], [0, 5, 10]])
+def test_a_machine_that_switches_slowly_has_states_and_no_drift(levels):
+    rng, turn = np.random.default_rng(0), np.arange(5000) // 400 % len(levels)
+    rows = pd.DataFrame({"mode": turn.astype(str), "amps": rng.normal(np.take(levels, turn), 0.1)})
+    monitor, later = pocs.Monitor().fit(rows[:3000]), rows[3000:].copy()
+    assert not monitor.drifting_ and np.mean(monitor.predict(later) < 0) < 0.05
+    tripped = later.amps > 9
+    later.loc[tripped, "amps"] -= 10
+    assert np.mean(monitor.predict(later)[tripped] < 0) > 0.95
+
+
+def test_an_index_that_runs_backwards_is_warned_of():
+    rows = log(rows=300).set_axis(pd.date_range("2026-01-01", periods=300, freq="min"))
+    with pytest.warns(pocs.CalibrationWarning, match="not in time order"):
+        pocs.Monitor().fit(rows[::-1])
 
 
 def test_units_do_not_matter(monitor, later):

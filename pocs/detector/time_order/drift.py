@@ -22,6 +22,8 @@ SLOW = 0.75  # a correlation between neighbouring rows
 CHANCE = 20.0  # over the number of rows: a share that independent rows reach once in 2,000
 TOGETHER = 0.8  # a squared correlation, once straight trends are removed
 METER_MOVES = 12
+SETTINGS, RARELY = 5, 0.02  # the exact values of a switch, and the share of rows in which it moves
+BINS, DWELLS = 40, 0.9  # the share of its rows that lie in the fullest quarter of its bins
 RECENT = 0.05  # the weight of the newest change in a column's pace
 LARGEST = 5.0  # one change counts for at most so many times the limit, so that a spike passes
 ROUNDING = 1e-12  # of a reading, a change that is no change
@@ -60,8 +62,8 @@ class Drift:
         Z = pd.DataFrame(scaler.standardise(X)).dropna(how="all")
         slow = (Z * Z.shift()).mean().to_numpy() > SLOW
         least = np.where(slow, DRIFTING_IF_SLOW, DRIFTING).clip(min=min(CHANCE / len(Z), 0.8))
-        varied = Z.nunique().to_numpy() > 2  # a switch has states, and no drift
-        drifts = varied & (between_blocks(Z.to_numpy()) > least)
+        drifts = between_blocks(Z.to_numpy()) > least
+        drifts[drifts] = [not _has_states(Z[j].dropna().to_numpy()) for j in np.flatnonzero(drifts)]
         X, spread = X[:, drifts], scaler.spread[drifts]
         filled = Z.loc[:, drifts].interpolate(limit_direction="both").to_numpy(float)
 
@@ -139,6 +141,19 @@ def between_blocks(Z: Floats) -> Floats:
         for block in np.array_split(centred, BLOCKS)
     )
     return between / np.nansum(centred**2, axis=0).clip(min=1e-300)
+
+
+def _has_states(values: Floats) -> bool:
+    """Whether a column dwells at a few levels, as a machine's current does when it is on or off.
+
+    A coarse sensor that drifts has few levels too, but it flickers between them or runs one way.
+    """
+    if (distinct := len(np.unique(values))) <= BINS / 2:
+        moves = np.diff(values)
+        switches = moves.min(initial=0) < 0 < moves.max(initial=0) and np.mean(moves != 0) < RARELY
+        return bool(distinct <= 2 or (distinct <= SETTINGS and switches))
+    counts = np.histogram(values.clip(*np.quantile(values, [0.01, 0.99])), BINS)[0]
+    return bool(np.sort(counts)[-BINS // 4 :].sum() > DWELLS * len(values))
 
 
 def _relations(Z: Floats) -> tuple[Ints, Floats]:

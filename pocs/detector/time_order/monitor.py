@@ -18,7 +18,6 @@ from pocs.detector.time_order.learning import learn
 from pocs.detector.time_order.stream import Stream, advance
 
 MIN_ROWS = 20
-REMEMBERED = 1000  # of the first training rows, for `recognises`
 
 
 class Monitor(Thresholded):
@@ -102,7 +101,8 @@ class Monitor(Thresholded):
         self.scorer_, self.held_out_scores_ = learned.scorer, learned.held_out
         self.reference_scores_, self.n_independent_ = learned.reference, learned.independent
         self.offset_ = thresholds.threshold(self.reference_scores_, self.false_alarm_rate)
-        self._keys = np.unique(keys_of(codes[~np.isnan(codes).all(axis=1)][:REMEMBERED]))
+        self._keys = np.unique(keys_of(codes[~np.isnan(codes).all(axis=1)]))
+        doubts.warn(doubts.disorder(getattr(X, "index", None)))
         once = np.ones(len(codes), np.int64)
         doubts.warn(doubts.filler(learned.filler, codes, once, inputs.column_names(self)))
         doubts.warn(doubts.unlike(learned.unlike, thresholds.rank(count, self.false_alarm_rate)))
@@ -135,7 +135,7 @@ class Monitor(Thresholded):
         return Stream(copy.copy(self)._codes, self.columns_, self.scorer_, self.offset_, rule)
 
     def recognises(self, X: ArrayLike) -> Bools:
-        """Which rows equal one of the first 1,000 training rows."""
+        """Which rows equal a training row."""
         return np.isin(keys_of(self._codes(X)), self._keys)
 
     def rate_interval(self, level: float = 0.95) -> tuple[float, float, float]:

@@ -83,7 +83,8 @@ class Scorer:
         parts, part = np.empty((len(X), 0)), state.parts
         if explain:
             blame = self.drift.gather(self.svm.contributions(signals))
-            blame = _shares(blame) * (-scaled).clip(min=0)[:, None] + _shares(beyond) * self.penalty
+            oddness = np.logaddexp(0, -scaled)[:, None]  # near -scaled if that is large; never 0
+            blame = _shares(blame) * oddness + _shares(beyond) * self.penalty
             parts, part = smooth(blame, self.smoothing, state.parts)
         return scores[:, 0], parts, State(readings, paces, carried, score, part)
 

@@ -25,6 +25,11 @@ def smooth(values: Floats, weight: float, carried: Floats) -> tuple[Floats, Floa
     return smoothed, state[0]
 
 
+def unsmoothed(smoothed: Floats, weight: float) -> Floats:
+    """The values that `smooth` was given. Its peaks lag behind them."""
+    return lfilter([1, weight - 1], [weight], smoothed, axis=0)
+
+
 @dataclass(frozen=True, eq=False)
 class Signals:
     """Standardises what is watched, clips it to `low` and `high`, fills its gaps and smooths it."""

@@ -59,10 +59,13 @@ class Stream:
 
         If the rows are refused, the stream stays as it was.
         """
+        names = self._persistence.names
         if isinstance(rows, Mapping | pd.Series):
             rows = pd.DataFrame([dict(rows)])
-            if set(rows) == set(names := self._persistence.names):
+            if set(rows) == set(names):
                 rows = rows[names]
+        elif np.shape(rows)[:1] == (0,):  # nothing has arrived
+            return Update(np.empty(0), np.empty(0, bool), np.empty((0, len(names))), [])
         elif np.ndim(rows) == 1:
             rows = [rows]
         return self._take(self._codes(rows))
