@@ -46,14 +46,19 @@ def _headline(review: Review) -> str:
     if tally.unscored:
         lines.append(f"Could not score {counted(tally.unscored, 'row')}; see {tally.first_fault}.")
     title = f"{counted(tally.alarms, 'alarm')} in {counted(tally.rows - tally.unscored, 'row')}"
-    body = page.bullets(filter(None, lines))
-    for inset, said in groupby(
-        "\n".join(tally.cautions).splitlines(), lambda line: line[:1] == " "
-    ):
-        body += page.bullets(said) if inset else f"<p>{page.prose(' '.join(said))}</p>"
+    body = page.bullets(filter(None, lines)) + _cautions(tally.cautions)
     style = "verdict care" if tally.cautions else "verdict"
     box = f'<section class="{style}"><h2>{title}</h2>{body}</section>'
     return box + (_files(review) if several else "")
+
+
+def _cautions(cautions: Sequence[str]) -> str:
+    """The warnings as paragraphs, with their indented lines as lists."""
+    body, lines = "", "\n".join(cautions).splitlines()
+    for indented, run in groupby(lines, lambda line: line.startswith(" ")):
+        said = list(run)
+        body += page.bullets(said) if indented else f"<p>{page.prose(' '.join(said))}</p>"
+    return body
 
 
 def by_chance(review: Review) -> str:
